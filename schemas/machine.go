@@ -1,0 +1,40 @@
+package schemas
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+)
+
+// Machine is all that x7 takes from its surroundings, so that a caller can supply other ones.
+type Machine struct {
+	OS   string   // as runtime.GOOS spells it; decides how commands and lists are written
+	Home string   // absolute
+	Dir  string   // the working folder, absolute
+	Env  []string // NAME=value; also the environment of every program that x7 starts
+}
+
+// ThisMachine describes the running process.
+func ThisMachine() (Machine, error) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return Machine{}, fmt.Errorf("cannot find the home folder: %w", err)
+	}
+	dir, err := os.Getwd()
+	if err != nil {
+		return Machine{}, fmt.Errorf("cannot find the working folder: %w", err)
+	}
+	return Machine{OS: runtime.GOOS, Home: home, Dir: dir, Env: os.Environ()}, nil
+}
+
+// Getenv returns a variable's value, or "" if it is not set. The last setting wins.
+func (m Machine) Getenv(name string) string {
+	for i := len(m.Env) - 1; i >= 0; i-- {
+		key, value, _ := strings.Cut(m.Env[i], "=")
+		if key == name || m.OS == "windows" && strings.EqualFold(key, name) {
+			return value
+		}
+	}
+	return ""
+}

@@ -1,0 +1,114 @@
+package schemas
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// FormatVersion is the version of the JSON files below and of every --json document.
+const FormatVersion = 1
+
+// The files of a state folder.
+const (
+	InstallFile   = "install.json"
+	ProjectsFile  = "projects.json"
+	HookStateFile = "hook-state.json"
+	PendingFile   = "pending-commit.json"
+	LogFile       = "x7-code-line.log"
+	OwnershipDB   = "state.db"
+	AuthorshipDB  = "line-id-cache.db"
+)
+
+// BaseVar names a base outright. Git hooks set it, and the search for a base reads it from them.
+const BaseVar = "X7_CODE_LINE_BASE"
+
+// StateDir returns a base's state folder. In a repository's root it lies inside the git folder,
+// out of reach of `git clean`.
+func StateDir(base string) string {
+	if repo, ok := RepositoryAt(base); ok {
+		return filepath.Join(repo.GitDir, "x7-code-line")
+	}
+	return filepath.Join(base, ".x7-code-line")
+}
+
+// Install is install.json, whose presence makes a folder a base.
+type Install struct {
+	FormatVersion int    `json:"format_version"`
+	InstalledAt   string `json:"installedAt"` // RFC 3339
+	ModuleRoot    string `json:"moduleRoot"`  // the folder of the binary that installed it
+	Config        string `json:"config"`      // the x7.yaml; "" if the defaults served
+}
+
+// Projects is projects.json: the repositories that a base counts.
+type Projects struct {
+	FormatVersion int       `json:"format_version"`
+	Projects      []Project `json:"projects"`
+}
+
+// Project is one counted repository, with all its linked worktrees.
+type Project struct {
+	Path   string `json:"path"`   // Repository.Root
+	GitDir string `json:"gitDir"` // Repository.CommonDir
+}
+
+// HookState is hook-state.json: what the runtime needs from x7.yaml.
+type HookState struct {
+	FormatVersion   int      `json:"format_version"`
+	GitHooksEnabled bool     `json:"gitHooksEnabled"`
+	Notes           bool     `json:"notes"`
+	Ignore          []string `json:"ignore"` // doublestar globs, from a repository's root
+}
+
+// BaseList is the list of this user's bases, the newest last.
+type BaseList struct {
+	FormatVersion int      `json:"format_version"`
+	Bases         []string `json:"bases"` // absolute and free of symlinks
+}
+
+// BaseListPath returns where the BaseList is kept.
+func BaseListPath(m Machine) string {
+	return filepath.Join(m.Home, ".x7-code-line-base.json")
+}
+
+// ReadState reads one of the files above over the defaults in doc. A missing file gives an error
+// that wraps fs.ErrNotExist. One from a newer x7 is refused.
+func ReadState[T Install | Projects | HookState | BaseList](path string, doc *T) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	var header struct {
+		FormatVersion int `json:"format_version"`
+	}
+	if json.Unmarshal(data, &header) == nil && header.FormatVersion > FormatVersion {
+		return fmt.Errorf("%s has format %d, from a newer x7: upgrade x7", path, header.FormatVersion)
+	}
+	if err := json.Unmarshal(data, doc); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+// Health is what the runtime can tell the doctor about one base.
+type Health struct {
+	LastCall map[string]time.Time // by editor name
+	Faults   []Fault              // from the log, the newest last
+	Unhooked []UnhookedCommit     // the newest last
+}
+
+// Fault is something that went wrong in a hook, which carried on.
+type Fault struct {
+	Time    time.Time
+	Message string
+}
+
+// UnhookedCommit is a commit that an agent made with git hooks off, so that it has no trailer.
+type UnhookedCommit struct {
+	Time                 time.Time
+	Repo, Commit, Editor string
+}
