@@ -1,0 +1,125 @@
+// Package command writes the text by which a hook calls x7, and recognises that text again.
+//
+// It touches nothing. What it writes is the same on every machine, passes each argument as text,
+// and exits 0 when x7 is missing or crashes.
+package command
+
+import (
+	"strings"
+
+	"github.com/x7-code-line/x7/schemas"
+)
+
+// launcher has no .exe: every shell on Windows supplies that itself.
+const launcher = "~/.x7/bin/x7"
+
+// The text around a call. Some editors append a check of $LASTEXITCODE to a PowerShell command,
+// and cmd's echo leaves the error level alone, so both forms end in an exit of their own.
+const (
+	posixEnd        = ` || echo '{}'`
+	powerShellStart = `try { & `
+	powerShellEnd   = `; if ($LASTEXITCODE) { '{}' } } catch { '{}' }; exit 0`
+	cmdEnd          = ` || echo {} & exit 0`
+)
+
+// Call returns the command by which an editor's hook runs x7 with args. It replies {} if x7 fails.
+// binary is a name on PATH, a path, a path under ~, or "" for the launcher. Check says whether the
+// result will reach the shell whole.
+func Call(shell schemas.Shell, binary string, args ...string) string {
+	words := []string{Program(shell, binary)}
+	for _, arg := range args {
+		words = append(words, Quote(shell, arg))
+	}
+	call := strings.Join(words, " ")
+	switch shell {
+	case schemas.PowerShell:
+		return powerShellStart + call + powerShellEnd
+	case schemas.Cmd:
+		return call + cmdEnd
+	default:
+		return call + posixEnd
+	}
+}
+
+// GitCall returns the line by which a git hook, such as "pre-commit", hands its arguments to x7.
+// It never fails, even with further arguments appended, as git does to a hook in its config.
+func GitCall(binary, hook string) string {
+	return Program(schemas.POSIX, binary) + " " + Quote(schemas.POSIX, "git-"+hook) + ` "$@" || true`
+}
+
+// Program returns the word that names x7 in a shell. PowerShell needs & before it.
+func Program(shell schemas.Shell, binary string) string {
+	path, inHome := underHome(binary)
+	switch {
+	case shell == schemas.Cmd && inHome:
+		return `"%USERPROFILE%` + strings.ReplaceAll(path, "/", `\`) + `"`
+	case shell == schemas.Cmd:
+		return Quote(shell, strings.ReplaceAll(path, "/", `\`))
+	case shell == schemas.PowerShell && inHome:
+		return `"$HOME` + escape(path, "$`\"“”„", func(rune) rune { return '`' }) + `"`
+	case inHome:
+		return `"$HOME` + escape(path, "$`\"\\", func(rune) rune { return '\\' }) + `"`
+	}
+	return Quote(shell, path)
+}
+
+// underHome returns binary as a path with forward slashes, which Git Bash needs and PowerShell
+// takes. One under the home folder is returned from the slash after ~.
+func underHome(binary string) (path string, inHome bool) {
+	if binary == "" {
+		binary = launcher
+	}
+	if hasDrive(binary) || strings.HasPrefix(binary, `~\`) || strings.HasPrefix(binary, `.\`) {
+		binary = strings.ReplaceAll(binary, `\`, "/")
+	}
+	if strings.HasPrefix(binary, "~/") {
+		return binary[1:], true
+	}
+	return binary, false
+}
+
+func hasDrive(path string) bool {
+	return len(path) > 2 && strings.IndexByte(letters, path[0]) >= 0 && path[1] == ':' && (path[2] == '\\' || path[2] == '/')
+}
+
+// IsLocalPath reports whether binary names a place that only one machine can be expected to have.
+func IsLocalPath(binary string) bool {
+	return strings.HasPrefix(binary, "/") || strings.HasPrefix(binary, `\`) || hasDrive(binary)
+}
+
+const (
+	letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	digits  = "0123456789"
+)
+
+// Quote returns text as one word of a shell. cmd has no way to quote % or ", which Check refuses.
+//
+// The POSIX form is spelled out here because it is installed: a library that chose other quotes in
+// a later release would cost every user their trust in Codex.
+func Quote(shell schemas.Shell, text string) string {
+	only := func(allowed string) bool { return text != "" && strings.Trim(text, allowed) == "" }
+	switch {
+	case shell == schemas.POSIX && only(letters+digits+"-_./:"), shell == schemas.Cmd && only(letters+digits+"-_."):
+		return text
+	case shell == schemas.POSIX:
+		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	case shell == schemas.Cmd:
+		return `"` + text + `"`
+	case only(letters+digits+"-") && strings.IndexAny(strings.TrimPrefix(text, "--"), letters) == 0:
+		return text // PowerShell would read 1kb as a number, and -a.b as two words
+	}
+	// PowerShell takes curly quotes for straight ones.
+	return "'" + escape(text, "'‘’‚‛", func(r rune) rune { return r }) + "'"
+}
+
+// escape puts a mark before each of the special characters.
+func escape(text, special string, mark func(rune) rune) string {
+	var out strings.Builder
+	for _, r := range text {
+		if strings.ContainsRune(special, r) {
+			out.WriteRune(mark(r))
+		}
+		out.WriteRune(r)
+	}
+	return out.String()
+}

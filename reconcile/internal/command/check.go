@@ -1,0 +1,58 @@
+package command
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/x7-code-line/x7/schemas"
+)
+
+// Check refuses a Call that the editor or its shell would change before running it, whatever the quotes.
+func Check(m schemas.Machine, editor *schemas.Editor, shell schemas.Shell, binary string, args ...string) error {
+	path, inHome := underHome(binary)
+	for _, word := range append([]string{path}, args...) {
+		if cause := mangled(editor, shell, word); cause != "" {
+			return fmt.Errorf("%q cannot go into a hook, because %s: rename or move it", word, cause)
+		}
+	}
+	// The editor pastes HOME between the double quotes, and the shell then reads it as code.
+	special := "\"$`"
+	if shell == schemas.POSIX {
+		special += `\`
+	}
+	if home := m.Getenv("HOME"); inHome && editor.Rules.ExpandsVariables && strings.ContainsAny(home, special) {
+		return fmt.Errorf("%s pastes HOME into a hook's command unescaped, and %q holds one of %s: "+
+			"set `binary:` to x7's name on PATH, or to a path outside that folder", editor.Title, home, special)
+	}
+	return nil
+}
+
+func mangled(editor *schemas.Editor, shell schemas.Shell, word string) (cause string) {
+	rules := editor.Rules
+	for _, placeholder := range rules.Placeholders {
+		if strings.Contains(word, placeholder) {
+			return fmt.Sprintf("%s replaces %s in a command", editor.Title, placeholder)
+		}
+	}
+	switch {
+	case strings.ContainsFunc(word, unicode.IsControl):
+		return "it holds a control character"
+	case rules.ForbiddenInCommand != "" && strings.Contains(word, rules.ForbiddenInCommand):
+		return fmt.Sprintf("%s ignores a file that has %s in a command", editor.Title, rules.ForbiddenInCommand)
+	case rules.ExpandsVariables && namesVariable(word):
+		return editor.Title + " replaces $NAME in a command, even inside quotes"
+	case shell == schemas.Cmd && strings.ContainsAny(word, `%"`):
+		return `cmd.exe has no way to quote % or "`
+	}
+	return ""
+}
+
+func namesVariable(word string) bool {
+	for _, after := range strings.Split(word, "$")[1:] {
+		if strings.IndexAny(after, letters+digits+"_{") == 0 {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,166 @@
+package command
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// posixWords returns the words of the one command in text, or nil if text does anything more than
+// run it, silence it and hide its failure.
+func posixWords(text string) []string {
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	if err != nil || len(file.Stmts) != 1 {
+		return nil
+	}
+	statement := file.Stmts[0]
+	if either, ok := statement.Cmd.(*syntax.BinaryCmd); ok && either.Op == syntax.OrStmt && plain(statement) {
+		if !slices.Contains([]string{"true", ":", "exit 0", "echo {}"}, strings.Join(callWords(either.Y), " ")) {
+			return nil
+		}
+		statement = either.X
+	}
+	words := callWords(statement)
+	if len(words) > 0 && words[0] == "exec" {
+		return words[1:]
+	}
+	return words
+}
+
+func callWords(statement *syntax.Stmt) []string {
+	call, ok := statement.Cmd.(*syntax.CallExpr)
+	if !ok || !plain(statement) {
+		return nil
+	}
+	for _, assign := range call.Assigns {
+		if assign.Value != nil {
+			if _, ok := unquote(assign.Value.Parts, false); !ok {
+				return nil
+			}
+		}
+	}
+	words := make([]string, len(call.Args))
+	for i, arg := range call.Args {
+		if words[i], ok = unquote(arg.Parts, false); !ok {
+			return nil
+		}
+	}
+	return words
+}
+
+// plain reports whether a statement runs in the foreground and writes to no file.
+func plain(statement *syntax.Stmt) bool {
+	return !statement.Negated && !statement.Background && !statement.Coprocess &&
+		!slices.ContainsFunc(statement.Redirs, func(r *syntax.Redirect) bool {
+			return r.Word == nil || r.Word.Lit() != "/dev/null" && r.Op != syntax.DplOut
+		})
+}
+
+// unquote removes a word's quotes and keeps its variables as $NAME. It fails on a word that runs code.
+func unquote(parts []syntax.WordPart, inQuotes bool) (string, bool) {
+	var out strings.Builder
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			for text, i := part.Value, 0; i < len(text); i++ {
+				if text[i] == '\\' && i+1 < len(text) && (!inQuotes || strings.IndexByte("$`\"\\", text[i+1]) >= 0) {
+					i++
+				}
+				out.WriteByte(text[i])
+			}
+		case *syntax.SglQuoted:
+			out.WriteString(part.Value)
+		case *syntax.DblQuoted:
+			inner, ok := unquote(part.Parts, true)
+			if !ok {
+				return "", false
+			}
+			out.WriteString(inner)
+		case *syntax.ParamExp:
+			if part.Param == nil || part.Exp != nil || part.Repl != nil || part.Slice != nil || part.Index != nil {
+				return "", false
+			}
+			out.WriteString("$" + part.Param.Value)
+		default:
+			return "", false
+		}
+	}
+	return out.String(), true
+}
+
+// windowsWords returns the words of a single command that is plainly written for PowerShell or cmd, or nil.
+func windowsWords(text string) []string {
+	if call, ok := between(text, powerShellStart, powerShellEnd); ok {
+		return fields(call, true)
+	}
+	if call, ok := strings.CutPrefix(text, "& "); ok {
+		return fields(call, true)
+	}
+	if call, ok := strings.CutSuffix(text, cmdEnd); ok {
+		return fields(call, false)
+	}
+	if program, rest, _ := strings.Cut(text, " /c "); programName(program) == "cmd" && !strings.Contains(program, " ") {
+		if inner, ok := between(rest, `"`, `"`); ok {
+			rest = inner
+		}
+		// x7-code-line set PATH first, so that npx could be found.
+		if setting, call, ok := strings.Cut(rest, `"&&`); ok && strings.HasPrefix(setting, `set "PATH=`) && strings.Count(setting, `"`) == 1 {
+			rest = call
+		}
+		return fields(rest, false)
+	}
+	if bare := strings.TrimPrefix(text, `"`); strings.HasPrefix(bare, "%") || strings.HasPrefix(bare, `.\`) || hasDrive(bare) && bare[2] == '\\' {
+		return fields(text, false)
+	}
+	return nil
+}
+
+func between(text, start, end string) (string, bool) {
+	rest, started := strings.CutPrefix(text, start)
+	inner, ended := strings.CutSuffix(rest, end)
+	return inner, started && ended
+}
+
+// fields splits a command of PowerShell or of cmd. It returns nil at anything that could start another.
+func fields(text string, powerShell bool) []string {
+	const singleQuotes = "'‘’‚‛"
+	var (
+		words  []string
+		word   []rune
+		inWord bool
+		quote  rune
+	)
+	for runes, i := []rune(text+" "), 0; i < len(runes); i++ {
+		r, last := runes[i], i+1 == len(runes)
+		single := powerShell && strings.ContainsRune(singleQuotes, r)
+		switch {
+		case !last && (quote == '\'' && single && strings.ContainsRune(singleQuotes, runes[i+1]) || quote == '"' && powerShell && r == '`'):
+			i++
+			word = append(word, runes[i])
+		case quote == '\'' && single, quote == '"' && r == '"':
+			quote = 0
+		case quote == '"' && powerShell && r == '$' && !last && runes[i+1] == '(':
+			return nil
+		case quote != 0:
+			word = append(word, r)
+		case single:
+			quote, inWord = '\'', true
+		case r == '"':
+			quote, inWord = '"', true
+		case r == ' ' || r == '\t':
+			if inWord {
+				words = append(words, string(word))
+			}
+			word, inWord = nil, false
+		case strings.ContainsRune("&|;<>(){}`^\r\n", r):
+			return nil
+		default:
+			word, inWord = append(word, r), true
+		}
+	}
+	if quote != 0 {
+		return nil
+	}
+	return words
+}
