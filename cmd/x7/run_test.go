@@ -1,0 +1,5 @@
+package main
+
+import "testing"
+
+func TestRunScript(t *testing.T) { runScripts(t, "run", nil) }

@@ -1,0 +1,128 @@
+// Package dispatch runs a hook's script in the shell that suits the machine, and checks its reply.
+//
+// It reads the script's surroundings and starts one program. It writes no file.
+package dispatch
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/x7-code-line/x7/schemas"
+)
+
+const (
+	maxReply  = 4 << 20
+	maxStderr = 64 << 10
+	// maxTime is for a caller with no timeout of its own. It is the longest default of any editor.
+	maxTime = 10 * time.Minute
+	// lingering is how long the script's children may hold its output open after it has ended.
+	lingering = 500 * time.Millisecond
+)
+
+// Run runs a script with the payload on stdin, and returns its reply as one compact JSON object.
+// The script's own messages go to stderr.
+func Run(ctx context.Context, m schemas.Machine, name string, args []string, stdin io.Reader, stderr io.Writer) ([]byte, error) {
+	// The payload is read first, so that the editor never writes into a closed pipe.
+	payload, err := readPayload(stdin, settling, patience)
+	if err != nil {
+		return nil, err
+	}
+	stem, err := locate(m, name)
+	if err != nil {
+		return nil, err
+	}
+	script, sh, err := choose(m, stem)
+	if err != nil {
+		return nil, err
+	}
+	argv, err := sh.command(m, script)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", script, err)
+	}
+	output, err := execute(ctx, m, append(argv, args...), payload, stderr)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", script, err)
+	}
+	reply, err := oneObject(output)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w: it must print one JSON object, and anything else to stderr", script, err)
+	}
+	return reply, nil
+}
+
+// execute leaves the script in x7's process group, so that an editor that ends the hook ends it too.
+// The script gets pipes of its own: a child left holding the editor's would keep the editor waiting.
+func execute(ctx context.Context, m schemas.Machine, argv []string, payload []byte, stderr io.Writer) ([]byte, error) {
+	ctx, expire := context.WithTimeoutCause(ctx, maxTime, fmt.Errorf("still running after %v", maxTime))
+	defer expire()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	reply := capped{limit: maxReply, full: func() { stop(fmt.Errorf("its reply is over %d MiB", maxReply>>20)) }}
+	messages := capped{limit: maxStderr, full: func() {}}
+
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd.Dir, cmd.Env, cmd.WaitDelay = m.Dir, append([]string{}, m.Env...), lingering
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(payload), &reply, &messages
+	err := cmd.Run()
+	if len(messages.data) > 0 {
+		fmt.Fprintf(stderr, "%s\n", bytes.TrimSuffix(messages.data, []byte("\n")))
+	}
+	if cause := context.Cause(ctx); cause != nil {
+		return nil, fmt.Errorf("stopped: %w", cause)
+	}
+	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		return nil, fmt.Errorf("failed: %w", err)
+	}
+	return reply.data, nil
+}
+
+// capped keeps the start of what is written to it, and drops the rest.
+type capped struct {
+	data  []byte
+	limit int
+	full  func()
+}
+
+func (c *capped) Write(p []byte) (int, error) {
+	room := c.limit - len(c.data)
+	c.data = append(c.data, p[:min(room, len(p))]...)
+	if len(p) > room {
+		c.full()
+	}
+	return len(p), nil
+}
+
+// oneObject compacts a reply, keeping its keys' order and its numbers as the script wrote them.
+func oneObject(output []byte) ([]byte, error) {
+	text := bytes.TrimSpace(decode(output))
+	switch {
+	case len(text) == 0:
+		return nil, errors.New("no reply")
+	case !utf8.Valid(text):
+		return nil, errors.New("the reply is not UTF-8")
+	}
+	var reply bytes.Buffer
+	if err := json.Compact(&reply, text); err != nil {
+		return nil, fmt.Errorf("the reply %.60q is not JSON (%w)", text, err)
+	}
+	if text[0] != '{' {
+		return nil, fmt.Errorf("the reply %.60q is not an object", text)
+	}
+	return reply.Bytes(), nil
+}
+
+// decode follows a byte order mark. Windows PowerShell writes one, and often UTF-16.
+func decode(data []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // these decoders never fail
+	return text
+}

@@ -1,0 +1,131 @@
+package dispatch
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/x7-code-line/x7/schemas"
+)
+
+// locate returns the absolute path of a script, still without an extension if its name has none.
+// The first folder that holds either twin wins, so that every OS runs the same hook.
+func locate(m schemas.Machine, name string) (string, error) {
+	stem := filepath.FromSlash(name)
+	var folders []string
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(name), "~/"); ok {
+		stem, folders = filepath.FromSlash(rest), []string{m.Home}
+	} else if filepath.IsAbs(stem) {
+		stem, folders = filepath.Base(stem), []string{filepath.Dir(stem)}
+	} else if file := userFileNaming(m, name); file != "" {
+		// A personal hook fires in every folder that its user opens, a stranger's clone included.
+		for base := range schemas.Bases(m) {
+			folders = append(folders, baseFolders(base)...)
+		}
+		if len(folders) == 0 {
+			return "", fmt.Errorf("%s is named in %s, so only a base may supply it, and there is none: "+
+				"run `x7 apply`, or start the script's path with ~/", name, file)
+		}
+	} else {
+		folders = projectFolders(m)
+	}
+
+	var tried []string
+	for _, folder := range folders {
+		path := filepath.Join(folder, stem)
+		if named(path) && isFile(path) || !named(path) && (isFile(path+bash.extension()) || isFile(path+pwsh.extension())) {
+			return path, nil
+		}
+		if !slices.Contains(tried, folder) {
+			tried = append(tried, folder)
+		}
+	}
+	if !named(stem) {
+		stem += ".sh or .ps1"
+	}
+	return "", fmt.Errorf("no script %s in %s", stem, strings.Join(tried, ", "))
+}
+
+// projectFolders lists where the script of a project's hook may be: from the working folder up to
+// the top of its repository, or else of its base, and then in the bases that serve that folder.
+func projectFolders(m schemas.Machine) []string {
+	here := schemas.RealPath(m.Dir)
+	repo, inRepo := schemas.FindRepository(here)
+	top, holdsBase := repo.Root, false
+	var served []string
+	for base := range schemas.Bases(m) {
+		around := slices.Contains(upward(here, ""), base.Dir)
+		baseRepo, _ := schemas.FindRepository(base.Dir)
+		sameRepo := inRepo && baseRepo.CommonDir == repo.CommonDir
+		byName := m.Getenv(schemas.BaseVar) != "" && served == nil // Bases yields that one first
+		if !around && !sameRepo && !byName && !base.Counts(repo) {
+			continue
+		}
+		served, holdsBase = append(served, baseFolders(base)...), holdsBase || sameRepo
+		if top == "" && around {
+			top = base.Dir
+		}
+	}
+	if top == "" {
+		top = here
+	}
+	if inRepo && !holdsBase {
+		// The hook was declared outside this repository, which must not shadow the declared script.
+		return append(served, upward(here, top)...)
+	}
+	return append(upward(here, top), served...)
+}
+
+// baseFolders returns the folder of a base's x7.yaml, where relative paths start, and the base itself.
+func baseFolders(base schemas.Base) []string {
+	var install schemas.Install
+	if schemas.ReadState(filepath.Join(base.StateDir, schemas.InstallFile), &install) != nil || !filepath.IsAbs(install.Config) {
+		return []string{base.Dir}
+	}
+	return []string{filepath.Dir(install.Config), base.Dir}
+}
+
+// userFileNaming returns a user-scope hooks file that passes name to `run`, or "". An editor does
+// not tell a hook which of its files it came from. A false match only narrows the search.
+func userFileNaming(m schemas.Machine, name string) string {
+	// Strings are picked out one by one, since some editors allow comments in their JSON.
+	jsonString := regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`)
+	unquote := strings.NewReplacer(`\`, "", `'`, "", `"`, "", ";", " ")
+	for _, editor := range schemas.Editors() {
+		file := filepath.Join(editor.UserDir(m), filepath.FromSlash(editor.Files.Hooks))
+		if editor.Files.NoUserScope || !isFile(file) {
+			continue
+		}
+		data, _ := os.ReadFile(file) // what x7 cannot read, neither can the editor that started it
+		for _, literal := range jsonString.FindAll(data, -1) {
+			var text string
+			if json.Unmarshal(literal, &text) != nil {
+				continue
+			}
+			_, rest, _ := strings.Cut(unquote.Replace(text)+" ", " run ")
+			if strings.Contains(" "+rest, " "+unquote.Replace(name)+" ") {
+				return file
+			}
+		}
+	}
+	return ""
+}
+
+// upward lists dir and the folders above it, as far as top or the root.
+func upward(dir, top string) []string {
+	folders := []string{dir}
+	for ; dir != top && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		folders = append(folders, filepath.Dir(dir))
+	}
+	return folders
+}
+
+// isFile reports whether path is a regular file. Opening a pipe would hang.
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}

@@ -1,0 +1,146 @@
+package dispatch
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/x7-code-line/x7/schemas"
+)
+
+// shell is an interpreter. A settings file only ever picks one of these; it never names a program.
+type shell string
+
+const (
+	bash       shell = "bash"
+	pwsh       shell = "pwsh"
+	powershell shell = "powershell"
+)
+
+const (
+	localEnv    = ".cursor/local-env.json"
+	maxLocalEnv = 1 << 20
+)
+
+func (s shell) extension() string {
+	if s == bash {
+		return ".sh"
+	}
+	return ".ps1"
+}
+
+// named reports whether a script's name already says which of the pair it is.
+func named(script string) bool {
+	extension := strings.ToLower(filepath.Ext(script))
+	return extension == bash.extension() || extension == pwsh.extension()
+}
+
+// choose returns the file to run for stem, and its shell.
+func choose(m schemas.Machine, stem string) (string, shell, error) {
+	sh, err := preferred(m, filepath.Dir(stem))
+	if err != nil {
+		return "", "", err
+	}
+	switch extension := strings.ToLower(filepath.Ext(stem)); {
+	case extension == sh.extension():
+		return stem, sh, nil
+	case extension == bash.extension():
+		return stem, bash, nil
+	case extension == pwsh.extension():
+		return stem, pwsh, nil
+	}
+	script := stem + sh.extension()
+	if !isFile(script) {
+		return "", "", fmt.Errorf("%s is missing: write it, or set \"shell\" in %s to run its twin", script, localEnv)
+	}
+	return script, sh, nil
+}
+
+// preferred returns the shell that the nearest local-env.json above a script names, or else the OS's.
+func preferred(m schemas.Machine, scriptDir string) (shell, error) {
+	repo, _ := schemas.FindRepository(scriptDir)
+	name, file := "", ""
+	for _, dir := range upward(schemas.RealPath(scriptDir), repo.Root) {
+		if file = filepath.Join(dir, filepath.FromSlash(localEnv)); isFile(file) {
+			var err error
+			if name, err = readShell(file); err != nil {
+				return "", fmt.Errorf("%s: %w: it should look like {\"shell\": \"bash\"}", file, err)
+			}
+			break
+		}
+	}
+	// People paste $SHELL here, so a path or an .exe stands for its name.
+	switch strings.TrimSuffix(path.Base(strings.ToLower(strings.ReplaceAll(name, `\`, "/"))), ".exe") {
+	case "bash", "zsh", "sh":
+		return bash, nil
+	case "pwsh":
+		return pwsh, nil
+	case "powershell":
+		return powershell, nil
+	}
+	switch {
+	case name != "":
+		return "", fmt.Errorf("%s: unknown shell %.60q: use bash, zsh, sh, pwsh or powershell", file, name)
+	case m.OS == "windows":
+		return powershell, nil
+	}
+	return bash, nil
+}
+
+func readShell(file string) (string, error) {
+	if info, err := os.Stat(file); err == nil && info.Size() > maxLocalEnv {
+		return "", fmt.Errorf("over %d MiB", maxLocalEnv>>20)
+	}
+	data, err := os.ReadFile(file)
+	if data = bytes.TrimSpace(decode(data)); err != nil || len(data) == 0 {
+		return "", err
+	}
+	var settings struct {
+		Shell string `json:"shell"`
+	}
+	err = json.Unmarshal(data, &settings)
+	return strings.TrimSpace(settings.Shell), err
+}
+
+// command returns the program and arguments that run a script.
+func (s shell) command(m schemas.Machine, script string) ([]string, error) {
+	for _, program := range s.programs(m) {
+		// A relative entry of PATH would let the working folder supply the shell.
+		info, err := os.Stat(program)
+		if err != nil || !filepath.IsAbs(program) || info.IsDir() || m.OS != "windows" && info.Mode()&0o111 == 0 {
+			continue
+		}
+		if s == bash {
+			return []string{program, filepath.ToSlash(script)}, nil // Git Bash eats backslashes
+		}
+		return []string{program, "-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-File", script}, nil
+	}
+	return nil, fmt.Errorf("%s is not on PATH: install it, or set \"shell\" in %s", s, localEnv)
+}
+
+// programs lists where the shell may be, best first. An editor started from the desktop has a short PATH.
+func (s shell) programs(m schemas.Machine) []string {
+	names := map[shell][]shell{bash: {bash}, pwsh: {pwsh, powershell}, powershell: {powershell, pwsh}}[s]
+	dirs := append(strings.Split(m.Getenv("PATH"), ":"), "/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
+	suffix := ""
+	if m.OS == "windows" {
+		// Git's bash comes first, since the one on PATH is often WSL's, which cannot see these paths.
+		dirs = []string{filepath.Join(m.Getenv("ProgramFiles"), "Git", "bin")}
+		for dir := range strings.SplitSeq(m.Getenv("PATH"), ";") {
+			dirs = append(dirs, strings.Trim(dir, `"`))
+		}
+		dirs = append(dirs, filepath.Join(m.Getenv("SystemRoot"), "System32", "WindowsPowerShell", "v1.0"))
+		suffix = ".exe"
+	}
+	var programs []string
+	for _, name := range names {
+		for _, dir := range dirs {
+			programs = append(programs, filepath.Join(dir, string(name)+suffix))
+		}
+	}
+	return programs
+}
