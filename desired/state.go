@@ -1,6 +1,7 @@
 // Package desired turns x7.yaml, its overrides and the environment into one validated State.
 //
-// It reads files and never writes one: an edit to a YAML file is returned as bytes.
+// It reads files and never writes one: an edit to a YAML file is returned as bytes. It starts git
+// only to ask questions, and not for an ordinary configuration.
 package desired
 
 import (
@@ -10,7 +11,8 @@ import (
 	"github.com/x7-code-line/x7/schemas"
 )
 
-// State is what a machine should have. Its paths are absolute and free of symlinks.
+// State is what a machine should have. Its paths are absolute and free of symlinks, except that
+// File may itself be a link.
 type State struct {
 	File    string // the x7.yaml; "" when the defaults serve
 	Base    string
@@ -22,10 +24,18 @@ type State struct {
 	Binary  string   // how hooks name x7; "" for the launcher
 	Ignore  []string // doublestar globs, from a repository's root
 
-	// Confined, if set, is the only folder that may be configured: the file came with that
-	// repository and the user has not named it. x7's own launcher and base list are exempt.
-	Confined string
+	// Confined, if set, is the repository that the file may have come with; the user has not named
+	// the file. Ask Permit about each path to be written, other than x7's launcher and base list.
+	Confined    string
+	confinement *confinement
+
 	Warnings []string
+}
+
+// Edit is a change to one of x7's own configuration files, for the reconciler to write.
+type Edit struct {
+	Path          string // free of symlinks
+	Before, After []byte // Before is nil if the file does not exist
 }
 
 // Scope says where an editor's file goes.

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/x7-code-line/x7/desired"
+	"github.com/x7-code-line/x7/schemas"
+)
+
+// configFlag adds -f to a command that reads x7.yaml.
+func configFlag(cmd *cobra.Command) *string {
+	file := cmd.Flags().StringP("file", "f", "", "the x7.yaml to use (default: $X7_CONFIG, else the nearest one)")
+	_ = cmd.MarkFlagFilename("file", "yaml", "yml") // fails only for a flag that does not exist
+	return file
+}
+
+// loadState loads the configuration for a command that plans or writes files.
+func loadState(file string) (schemas.Machine, *desired.State, error) {
+	return loadWith(desired.Options{File: file})
+}
+
+// loadStateReadOnly is for a command that writes no file, such as validate or filter. It does not
+// refuse a tracked file for reaching outside its repository.
+func loadStateReadOnly(file string) (schemas.Machine, *desired.State, error) {
+	return loadWith(desired.Options{File: file, ReadOnly: true})
+}
+
+func loadWith(options desired.Options) (schemas.Machine, *desired.State, error) {
+	m, err := schemas.ThisMachine()
+	if err != nil {
+		return m, nil, err
+	}
+	options.Machine = m
+	state, err := desired.Load(options)
+	return m, state, err
+}

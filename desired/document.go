@@ -1,0 +1,165 @@
+package desired
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxFileSize = 1 << 20
+
+// document is one YAML file, parsed.
+type document struct {
+	path  string
+	lines []string   // the text as UTF-8, each line with its ending
+	root  *yaml.Node // nil if there are only comments
+}
+
+// readFile returns nil for a file that does not exist, and an empty slice for an empty one.
+func readFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		if target, err := os.Readlink(path); err == nil {
+			return nil, fmt.Errorf("%s links to %s, which does not exist: mend or remove the link", path, target)
+		}
+		return nil, nil
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	case info.Size() > maxFileSize:
+		return nil, fmt.Errorf("%s is larger than the limit of 1 MiB", path)
+	}
+	return os.ReadFile(path)
+}
+
+// decode turns a file into UTF-8 text, going by its byte order mark.
+func decode(data []byte) (string, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return string(text), err
+}
+
+func parse(path string, data []byte) (*document, error) {
+	text, err := decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w: save it as UTF-8", path, err)
+	}
+	doc := &document{path: path, lines: splitLines(text)}
+	for i, line := range doc.lines {
+		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
+			return nil, fmt.Errorf("%s:%d: this is not UTF-8 text: save the file as UTF-8", path, i+1)
+		}
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader([]byte(text)))
+	for {
+		var next yaml.Node
+		if err := decoder.Decode(&next); errors.Is(err, io.EOF) {
+			return doc, nil
+		} else if err != nil {
+			return nil, doc.syntaxError(err)
+		}
+		switch root := next.Content[0]; {
+		case isNull(root):
+		case doc.root != nil:
+			return nil, fmt.Errorf("%s:%d: a second YAML document starts here: remove the --- and join the two", path, next.Line)
+		default:
+			doc.root = root
+		}
+	}
+}
+
+// splitLines breaks text where the YAML parser counts a new line.
+func splitLines(text string) []string {
+	var lines []string
+	start := 0
+	for i, r := range text {
+		if r == '\n' || r == '\u0085' || r == '\u2028' || r == '\u2029' || r == '\r' && !strings.HasPrefix(text[i:], "\r\n") {
+			end := i + utf8.RuneLen(r)
+			lines, start = append(lines, text[start:end]), end
+		}
+	}
+	return append(lines, text[start:])
+}
+
+// from returns the rest of the line on which a node starts.
+func (d *document) from(node *yaml.Node) string {
+	if node.Line < 1 || node.Line > len(d.lines) {
+		return ""
+	}
+	line, column := d.lines[node.Line-1], 1
+	for i := range line {
+		if column == node.Column {
+			return line[i:]
+		}
+		column++
+	}
+	return ""
+}
+
+// syntaxError puts the parser's complaint in the terms of what people mistype.
+func (d *document) syntaxError(err error) error {
+	cause, line := strings.TrimPrefix(err.Error(), "yaml: "), 0
+	if rest, ok := strings.CutPrefix(cause, "line "); ok {
+		number, after, _ := strings.Cut(rest, ": ")
+		line, _ = strconv.Atoi(number)
+		cause = after
+	}
+	line = d.faultyLine(cause, line)
+	text := d.lines[line-1]
+	indent := text[:len(text)-len(strings.TrimLeft(text, " \t"))]
+	hint := "check the quotes, brackets and indentation here"
+	switch {
+	case strings.Contains(indent, "\t"):
+		cause, hint = "a tab indents this line", "YAML indents with spaces"
+	case strings.HasPrefix(text, "<<<<<<<"):
+		cause, hint = "a merge conflict starts here", "resolve it"
+	case strings.Contains(cause, "escape") || strings.Contains(cause, "hexdecimal"):
+		hint = "a backslash is special in double quotes: use single quotes, or / in a path"
+	case strings.Contains(cause, "anchor") || strings.Contains(cause, "alphabetic or numeric"):
+		hint = "put quotes around a value that starts with * or &"
+	case strings.Contains(cause, "mapping values"):
+		hint = `check the indentation, and put quotes around a value that holds ": "`
+	}
+	return fmt.Errorf("%s:%d: %s; %s", d.path, line, cause, hint)
+}
+
+// faultyLine finds the line of a syntax error. The parser names the start of the enclosing block,
+// the line before it, or none, so this looks for the shortest start of the file that fails alike.
+func (d *document) faultyLine(cause string, named int) int {
+	low, high := min(max(named, 1), len(d.lines)), len(d.lines)
+	for low < high {
+		middle := (low + high) / 2
+		var node yaml.Node
+		err := yaml.Unmarshal([]byte(strings.Join(d.lines[:middle], "")), &node)
+		if err != nil && strings.HasSuffix(err.Error(), cause) {
+			high = middle
+		} else {
+			low = middle + 1
+		}
+	}
+	return low
+}
+
+func isNull(node *yaml.Node) bool {
+	return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null"
+}
+
+// follow returns the node that an alias stands for.
+func follow(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}

@@ -1,0 +1,170 @@
+package desired
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/x7-code-line/x7/schemas"
+)
+
+// source is where a configuration comes from.
+type source struct {
+	dir   string // relative paths start here; free of symlinks
+	file  string // in dir, and perhaps a link; "" when the defaults serve
+	named bool   // the user chose it, so that it may configure anything
+}
+
+func (s source) localFile() string {
+	if local := filepath.Join(s.dir, schemas.LocalConfigFile); local != s.file {
+		return local
+	}
+	return ""
+}
+
+// sourceAt follows links to the file's folder but not the file's own: a dotfile manager's link
+// stands where the user means the file to be.
+func sourceAt(path string, named bool) source {
+	dir := schemas.RealPath(filepath.Dir(path))
+	return source{dir: dir, file: filepath.Join(dir, filepath.Base(path)), named: named}
+}
+
+// userFile is the personal x7.yaml. macOS gets ~/.config too, as with most command-line tools.
+func userFile(m schemas.Machine) string {
+	dir := m.Getenv("XDG_CONFIG_HOME")
+	if !isAbsolute(m, dir) {
+		dir = filepath.Join(m.Home, ".config")
+		if m.OS == "windows" {
+			dir = cmp.Or(m.Getenv("APPDATA"), filepath.Join(m.Home, "AppData", "Roaming"))
+		}
+	}
+	return filepath.Join(dir, "x7", schemas.ConfigFile)
+}
+
+// namedFile returns the file that -f or X7_CONFIG names, or "". A folder stands for its x7.yaml.
+func namedFile(options Options) string {
+	m := options.Machine
+	name := cmp.Or(options.File, m.Getenv("X7_CONFIG"))
+	if name == "" {
+		return ""
+	}
+	path := absolute(m, m.Dir, name)
+	if notFolder(path) == "" {
+		return filepath.Join(path, schemas.ConfigFile)
+	}
+	return path
+}
+
+// nowhereError means that a search came to its end.
+type nowhereError struct{ dir string }
+
+func (e nowhereError) Error() string {
+	return fmt.Sprintf("no %s in or above %s, which is not a git repository either: "+
+		"run x7 in a repository, name a file with -f, or write one with `x7 init`", schemas.ConfigFile, e.dir)
+}
+
+// missingError is a file that was named or applied, and is not there.
+type missingError struct {
+	file, base string // the base, if one remembers the file
+}
+
+func (e missingError) Error() string {
+	if e.base != "" {
+		return fmt.Sprintf("%s, which the base %s was applied from, no longer exists: "+
+			"put it back, name another with -f, or run `x7 destroy`", e.file, e.base)
+	}
+	return fmt.Sprintf("%s, named by -f or X7_CONFIG, does not exist: check the path, or write it with `x7 init`", e.file)
+}
+
+func find(options Options) (source, error) {
+	m := options.Machine
+	if path := namedFile(options); path != "" {
+		if !exists(path) {
+			return source{}, missingError{file: sourceAt(path, true).file}
+		}
+		return sourceAt(path, true), nil
+	}
+	if dir := m.Getenv(schemas.BaseVar); dir != "" {
+		dir = schemas.RealPath(absolute(m, m.Dir, dir))
+		if !exists(filepath.Join(schemas.StateDir(dir), schemas.InstallFile)) && !exists(filepath.Join(dir, schemas.ConfigFile)) {
+			return source{}, fmt.Errorf("%s names %s, where x7 is not installed: correct or unset it", schemas.BaseVar, dir)
+		}
+		return sourceOfBase(m, dir)
+	}
+	if src, ok, err := searchUpward(m, m.Dir); ok || err != nil {
+		return src, err
+	}
+	repo, inRepo := schemas.FindRepository(m.Dir)
+	if inRepo {
+		if base, ok := schemas.BaseCounting(m, repo); ok {
+			return sourceOfBase(m, base.Dir)
+		}
+	}
+	if dir := m.Getenv("INIT_CWD"); dir != "" {
+		if src, ok, err := searchUpward(m, absolute(m, m.Dir, dir)); ok || err != nil {
+			return src, err
+		}
+	}
+	if src, ok, err := sourceIn(m, filepath.Dir(userFile(m))); ok || err != nil {
+		return src, err
+	}
+	if !inRepo {
+		return source{}, nowhereError{m.Dir}
+	}
+	return source{dir: repo.Root}, nil
+}
+
+func searchUpward(m schemas.Machine, start string) (source, bool, error) {
+	for dir := schemas.RealPath(start); ; dir = filepath.Dir(dir) {
+		if src, ok, err := sourceIn(m, dir); ok || err != nil || dir == filepath.Dir(dir) {
+			return src, ok, err
+		}
+	}
+}
+
+// sourceIn returns a folder's x7.yaml. A file that was meant as one is not passed over in silence.
+func sourceIn(m schemas.Machine, dir string) (source, bool, error) {
+	for _, name := range []string{schemas.ConfigFile, schemas.LocalConfigFile} {
+		path := filepath.Join(dir, name)
+		if exists(path) {
+			continue
+		}
+		for _, meant := range []string{strings.TrimSuffix(path, "yaml") + "yml", path + ".txt"} {
+			if exists(meant) {
+				return source{}, false, fmt.Errorf("%s is not read: rename it to %s", meant, name)
+			}
+		}
+	}
+	path := filepath.Join(dir, schemas.ConfigFile)
+	if !exists(path) {
+		return source{}, false, nil
+	}
+	return searched(m, path), true, nil
+}
+
+// searched trusts the personal file by whatever way it was reached.
+func searched(m schemas.Machine, path string) source {
+	src := sourceAt(path, false)
+	src.named = src.file == sourceAt(userFile(m), false).file
+	return src
+}
+
+// sourceOfBase returns what a base was last applied from.
+func sourceOfBase(m schemas.Machine, base string) (source, error) {
+	var install schemas.Install
+	if err := schemas.ReadState(filepath.Join(schemas.StateDir(base), schemas.InstallFile), &install); err != nil && !os.IsNotExist(err) {
+		return source{}, err
+	}
+	if install.Config != "" && exists(install.Config) {
+		return searched(m, install.Config), nil
+	}
+	if src, ok, err := sourceIn(m, base); ok || err != nil {
+		return src, err
+	}
+	if install.Config != "" {
+		return source{}, missingError{file: install.Config, base: base}
+	}
+	return source{dir: base}, nil
+}

@@ -1,0 +1,44 @@
+package schemas
+
+// The names of the configuration files. The local one lies beside the other and overrides it.
+const (
+	ConfigFile      = "x7.yaml"
+	LocalConfigFile = "x7.local.yaml"
+)
+
+// Config is x7.yaml. The loader takes its keys and their types from these structs, and so does
+// the JSON Schema.
+type Config struct {
+	Base    string                  `json:"base,omitempty" jsonschema:"The folder that holds x7's state and base-scope editor files. Default: this file's folder."`
+	Repos   []string                `json:"repos,omitempty" jsonschema:"The repositories to count: paths or globs, from this file's folder or ~. Default: the repository around base. An empty list installs no counting hooks."`
+	GitDirs []string                `json:"gitDirs,omitempty" jsonschema:"Git folders to look for under each entry of repos. Default: .git."`
+	Editors map[string]EditorConfig `json:"editors,omitempty" jsonschema:"The editors to configure: a list of names, or a map with options for each."`
+	Enabled bool                    `json:"enabled,omitempty" jsonschema:"When false, commits get no trailer; hooks stay in place and recording goes on. Default: true."`
+	Binary  string                  `json:"binary,omitempty" jsonschema:"How hooks name x7: a program on PATH, or a path. Default: the launcher in ~/.x7/bin."`
+	Ignore  []string                `json:"ignore,omitempty" jsonschema:"Globs, from a repository's root, of files that count for nobody."`
+	Notes   bool                    `json:"notes,omitempty" jsonschema:"Also write Git AI notes under refs/notes/ai. Default: false."`
+	Hooks   map[string]HookConfig   `json:"hooks,omitempty" jsonschema:"Hooks to install, each under a name of your choice."`
+}
+
+// EditorConfig is one entry of Config.Editors.
+type EditorConfig struct {
+	Scope    string         `json:"scope,omitempty" jsonschema:"Where the editor's file goes: in the base (default), in each repository, or in the user's folder."`
+	Local    bool           `json:"local,omitempty" jsonschema:"Use the editor's project file for one machine, such as settings.local.json."`
+	Settings map[string]any `json:"settings,omitempty" jsonschema:"Merged into the editor's settings: objects merge, lists gain items, scalars are set."`
+}
+
+// HookConfig is one entry of Config.Hooks.
+type HookConfig struct {
+	Events   []string                  `json:"events,omitempty" jsonschema:"Portable events, or native ones such as claude:Notification and git:pre-push."`
+	Editors  []string                  `json:"editors,omitempty" jsonschema:"Limits the portable events to these editors. Default: all that are configured."`
+	Run      string                    `json:"run,omitempty" jsonschema:"The command, written into the editor's file as it stands."`
+	Windows  string                    `json:"windows,omitempty" jsonschema:"Replaces run on Windows."`
+	Darwin   string                    `json:"darwin,omitempty" jsonschema:"Replaces run on macOS."`
+	Linux    string                    `json:"linux,omitempty" jsonschema:"Replaces run on Linux."`
+	Script   string                    `json:"script,omitempty" jsonschema:"Instead of run: a script for x7 run, which picks its .sh or .ps1."`
+	Timeout  string                    `json:"timeout,omitempty" jsonschema:"A duration with its unit, such as 5s, 500ms or 2m."`
+	Tools    []string                  `json:"tools,omitempty" jsonschema:"Limits tool events to these kinds of tool."`
+	Matcher  string                    `json:"matcher,omitempty" jsonschema:"Instead of tools: the editor's own matcher."`
+	Replaces []string                  `json:"replaces,omitempty" jsonschema:"Older spellings of the command, to take over whoever installed them."`
+	Fields   map[string]map[string]any `json:"fields,omitempty" jsonschema:"By editor: native fields to add to the handler."`
+}
