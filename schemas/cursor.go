@@ -35,6 +35,92 @@ func cursor() *Editor {
 			Tool: "tool_name", Input: "tool_input", CallID: "tool_use_id", Signature: "cursor_version",
 			ShellVar: "CURSOR_AGENT", ConversationVar: "CURSOR_CONVERSATION_ID",
 		},
-		Rules: Rules{DropsUnknownEvent: true, ForbiddenInCommand: "//", AlsoRuns: "claude"},
+		Rules:   Rules{DropsUnknownEvent: true, ForbiddenInCommand: "//", AlsoRuns: "claude"},
+		Conduct: cursorConduct,
+	}
+}
+
+func cursorConduct() Conduct {
+	handler := []Field{
+		optional("timeout", "number"), optional("matcher", "string"),
+		optional("loop_limit", "number|null"), optional("failClosed", "boolean"),
+	}
+	return Conduct{
+		Loading: Loading{
+			Unconfirmed: true,
+			Handlers: map[string][]Field{
+				"command": plus(handler, mandatory("command", "string")),
+				"prompt":  plus(handler, mandatory("prompt", "string"), optional("model", "string")),
+			},
+		},
+		Matchers: Matchers{JavaScript: true},
+		// Its documentation names neither the shell nor the default timeout.
+		Process: Process{
+			Shell: "/bin/sh", Timeout: time.Minute, UserDirIsCwd: true, FailKey: "failClosed", FailValue: "true",
+			Variables: []string{"CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR"},
+		},
+		Exchanges: cursorExchanges(),
+	}
+}
+
+func cursorExchanges() map[string]Exchange {
+	session := []Field{
+		sent("conversation_id", "string", sampleSession), usual("generation_id", "string", sampleTurn),
+		usual("model", "string", `"model-1"`), sent("hook_event_name", "string", `"$EVENT"`),
+		sent("cursor_version", "string", `"3.20.17"`), sent("workspace_roots", "array", `["$CWD"]`),
+		usual("user_email", "string|null", "null"), usual("transcript_path", "string|null", "null"),
+	}
+	cwd, command := usual("cwd", "string", `"$CWD"`), sent("command", "string", `"echo hello"`)
+	tool := plus(session, mandatory("tool_name", "string"), mandatory("tool_input", ""), usual("tool_use_id", "string", `"call_1"`), cwd)
+	edit := plus(session, sent("file_path", "string", `"$CWD/x7-doctor.txt"`),
+		sent("edits", "array", `[{"old_string":"hello","new_string":"goodbye"}]`))
+	calls := []Call{
+		{"Shell", sampleCommand, `"hello\n"`},
+		{"Write", `{"file_path":"$CWD/x7-doctor.txt","content":"hello\n"}`, `""`},
+		{"Read", `{"file_path":"$CWD/x7-doctor.txt"}`, `"hello\n"`},
+		{"MCP:tool", `{}`, `"hello"`},
+	}
+	permits := func(exchange Exchange) Exchange {
+		exchange.Reply = []Field{optional("permission", "string", "allow", "deny", "ask")}
+		exchange.Rulings = []Ruling{
+			{If: "permission", Is: "deny", Verdict: Deny, Reason: "user_message"},
+			{If: "permission", Is: "ask", Verdict: Ask, Reason: "user_message"},
+			{If: "updated_input", Verdict: Modify},
+			{If: "permission", Is: "allow", Verdict: Allow},
+		}
+		exchange.Blocked, exchange.Text = Deny, Failure
+		return exchange
+	}
+	return map[string]Exchange{
+		"": {Input: session},
+		"sessionStart": {
+			Input: plus(session, usual("session_id", "string", sampleSession), usual("is_background_agent", "boolean", "false"),
+				usual("composer_mode", "string", `"agent"`)),
+			Rulings: []Ruling{{If: "additional_context", Verdict: Context, Reason: "additional_context"}},
+		},
+		"sessionEnd": {Input: plus(session, usual("session_id", "string", sampleSession), usual("reason", "string", `"completed"`))},
+		"beforeSubmitPrompt": {
+			Input:   plus(session, sent("prompt", "string", samplePrompt), usual("attachments", "array", "[]")),
+			Reply:   []Field{optional("continue", "boolean")},
+			Rulings: []Ruling{{If: "continue", Is: "false", Verdict: Block, Reason: "user_message"}}, Blocked: Block, Text: Failure,
+		},
+		"preToolUse":           permits(Exchange{Input: tool, Subject: "tool_name", Calls: calls}),
+		"beforeShellExecution": permits(Exchange{Input: plus(session, command, cwd), Subject: "command"}),
+		"beforeMCPExecution":   permits(Exchange{Input: plus(session, sent("tool_name", "string", `"tool"`), sent("tool_input", "", `"{}"`))}),
+		"afterShellExecution":  {Input: plus(session, command, usual("output", "string", `"hello\n"`)), Subject: "command"},
+		"postToolUse": {
+			Input: plus(tool, optional("tool_output", "string")), Subject: "tool_name", Calls: calls, Result: "tool_output",
+			Rulings: []Ruling{
+				{If: "updated_mcp_tool_output", Verdict: Modify},
+				{If: "additional_context", Verdict: Feedback, Reason: "additional_context"},
+			},
+		},
+		"postToolUseFailure": {Input: plus(tool, usual("error_message", "string", `"Exit code 1"`)), Subject: "tool_name", Calls: calls},
+		"afterFileEdit":      {Input: edit}, "afterTabFileEdit": {Input: edit},
+		"stop": {
+			Input:   plus(session, sent("status", "string", `"completed"`, "completed", "aborted", "error"), usual("loop_count", "count", "0")),
+			Reply:   []Field{optional("followup_message", "string|null")},
+			Rulings: []Ruling{{If: "followup_message", Verdict: Continue, Reason: "followup_message"}},
+		},
 	}
 }

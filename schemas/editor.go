@@ -22,6 +22,9 @@ type Editor struct {
 	Payload Payload
 	Rules   Rules
 
+	// Conduct builds the rest of the contract. It is a function so that no hook pays for it.
+	Conduct func() Conduct
+
 	// NextStep is what the user must do before changed hooks run; "" if nothing.
 	NextStep string
 }

@@ -12,9 +12,9 @@ func xCode() *Editor {
 			NoUserScope: true, Loads: FromStartFolder,
 		},
 		Shape: Shape{
-			TimeoutUnit: time.Millisecond, MaxTimeout: 30 * time.Second,
+			TimeoutUnit: time.Millisecond, WholeTimeout: true, MaxTimeout: 30 * time.Second,
 			CommandKeys:  map[string]string{"windows": "commandWindows", "darwin": "commandDarwin", "linux": "commandLinux"},
-			HandlerKeys:  []string{"command", "commandWindows", "commandDarwin", "commandLinux", "matcher", "timeout", "failurePolicy"},
+			HandlerKeys:  []string{"command", "commandWindows", "commandDarwin", "commandLinux", "matcher", "timeout", "failurePolicy", "description"},
 			WindowsShell: Cmd,
 		},
 		Events: Events{
@@ -25,12 +25,78 @@ func xCode() *Editor {
 				PreCompact: {"PreCompact"}, PostCompact: {"PostCompact"},
 				SubagentStart: {"SubagentStart"}, SubagentStop: {"SubagentStop"},
 			},
+			IgnoreMatcher: []string{
+				"SessionStart", "SessionEnd", "UserPromptSubmit", "TurnComplete", "PreCompact", "PostCompact", "SubagentStart", "SubagentStop",
+			},
 		},
 		Tools: Tools{Edit: []string{"writeFile", "edit"}, Shell: []string{"shell"}, MCPInfix: "__"},
 		Payload: Payload{
 			Event: "event", Model: "session.modelId", Cwd: "session.cwd",
 			Tool: "tool.name", Input: "tool.args", CallID: "tool.callId",
 		},
-		Rules: Rules{Placeholders: []string{"${pluginDir}", "${pluginDataDir}", "${cwd}", "${homedir}"}},
+		Rules:   Rules{Placeholders: []string{"${pluginDir}", "${pluginDataDir}", "${cwd}", "${homedir}", "${sep}", "${env:"}},
+		Conduct: xCodeConduct,
+	}
+}
+
+func xCodeConduct() Conduct {
+	return Conduct{
+		Sources: Sources{UserSettings: "settings.json", Manifests: []string{".x-code-plugin/plugin.json", ".claude-plugin/plugin.json"}},
+		Loading: Loading{
+			Strict: true,
+			Handlers: map[string][]Field{"command": {
+				mandatory("command", "string"), optional("commandWindows", "string"), optional("commandDarwin", "string"),
+				optional("commandLinux", "string"), optional("matcher", "string"), optional("timeout", "count"),
+				optional("description", "string"), optional("failurePolicy", "string", "allow", "block"),
+			}},
+		},
+		Switch:   Switch{Plugins: "enabledPlugins", PluginSuffix: "@local"},
+		Matchers: Matchers{JavaScript: true, BadMatchAll: true},
+		Process: Process{
+			Shell: "/bin/sh", Timeout: 5 * time.Second, FailKey: "failurePolicy", FailValue: "block", ReplacesEnv: "${env:",
+			Replaces: map[string]string{
+				"${pluginDir}": "$PLUGIN", "${pluginDataDir}": "$DATA", "${cwd}": "$CWD", "${homedir}": "$HOME", "${sep}": "$SEP",
+			},
+		},
+		Exchanges: xCodeExchanges(),
+	}
+}
+
+func xCodeExchanges() map[string]Exchange {
+	session := []Field{
+		sent("event", "string", `"$EVENT"`),
+		mandatory("session", "object"), sent("session.cwd", "string", `"$CWD"`), usual("session.modelId", "string", `"provider:model-1"`),
+		usual("plugin.id", "string", `"$PLUGIN_ID"`), usual("plugin.dir", "string", `"$PLUGIN"`),
+	}
+	tool := plus(session, mandatory("tool", "object"), mandatory("tool.name", "string"), mandatory("tool.args", ""),
+		sent("tool.callId", "string", `"call_1"`))
+	calls := []Call{
+		{"shell", sampleCommand, `"hello\n"`},
+		{"writeFile", `{"filePath":"$CWD/x7-doctor.txt","content":"hello\n"}`, `""`},
+		{"edit", `{"filePath":"$CWD/x7-doctor.txt","oldString":"hello","newString":"goodbye"}`, `""`},
+		{"server__tool", `{}`, `"hello"`},
+	}
+	return map[string]Exchange{
+		"":             {Input: session},
+		"SessionStart": {Input: session}, "SessionEnd": {Input: session},
+		"UserPromptSubmit": {
+			Input: plus(session, sent("prompt", "string", samplePrompt)),
+			Rulings: []Ruling{
+				{If: "decision", Is: "deny", Verdict: Block, Reason: "reason"}, {If: "context", Verdict: Context, Reason: "context"},
+			},
+		},
+		"PreToolUse": {
+			Input: tool, Subject: "tool.name", Calls: calls,
+			Rulings: []Ruling{{If: "decision", Is: "deny", Verdict: Deny, Reason: "reason"}, {If: "decision", Is: "modify", Verdict: Modify}},
+		},
+		"PostToolUse": {
+			Input:   plus(tool, optional("tool.output", "string"), usual("tool.isError", "boolean", "false")),
+			Subject: "tool.name", Calls: calls, Result: "tool.output",
+			Rulings: []Ruling{{If: "decision", Is: "modify", Verdict: Feedback, Reason: "output"}},
+		},
+		"TurnComplete": {
+			Input: plus(session, usual("turn", "count", "1"),
+				usual("tokenUsage", "object", `{"inputTokens":100,"outputTokens":20,"totalTokens":120}`)),
+		},
 	}
 }
