@@ -1,0 +1,94 @@
+package git
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/x7-code-line/x7/schemas"
+)
+
+// HooksDir returns the folder in which git looks for hooks: absolute, and with its symlinks resolved.
+func HooksDir(m schemas.Machine, repo schemas.Repository) (string, error) {
+	out, err := run(m, repo, "rev-parse", "--git-path", "hooks")
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.FromSlash(strings.TrimSuffix(out, "\n"))
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(repo.Root, dir)
+	}
+	return schemas.RealPath(dir), nil
+}
+
+// Setting is one line of git's configuration.
+type Setting struct {
+	Scope string // system, global, local or worktree
+	Key   string // with its section and its last part in lower case
+	Value string
+}
+
+// Settings returns the settings whose keys match a regular expression, the weakest first.
+func Settings(m schemas.Machine, repo schemas.Repository, keys string) ([]Setting, error) {
+	out, err := run(m, repo, "config", "--show-scope", "-z", "--get-regexp", keys)
+	if foundNothing(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	var settings []Setting
+	for fields := strings.Split(out, "\x00"); len(fields) > 1; fields = fields[2:] {
+		key, value, _ := strings.Cut(fields[1], "\n")
+		settings = append(settings, Setting{Scope: fields[0], Key: key, Value: value})
+	}
+	return settings, nil
+}
+
+// Tracked returns which of the paths are in the repository's index, keyed as they were given. A path
+// is absolute or starts at the root. One outside the working tree is not tracked.
+func Tracked(m schemas.Machine, repo schemas.Repository, paths ...string) (map[string]bool, error) {
+	var names []string
+	for _, path := range paths {
+		if name, ok := indexName(repo, path); ok {
+			names = append(names, name)
+		}
+	}
+	tracked := map[string]bool{}
+	if len(names) == 0 {
+		return tracked, nil
+	}
+	out, err := run(m, repo, append([]string{"ls-files", "-z", "--"}, names...)...)
+	if err != nil {
+		return nil, err
+	}
+	listed := strings.Split(out, "\x00")
+	for _, path := range paths {
+		if name, ok := indexName(repo, path); ok && slices.Contains(listed, name) {
+			tracked[path] = true
+		}
+	}
+	return tracked, nil
+}
+
+// Staged returns a file as the index has it, or "" if it has no one version of it.
+func Staged(m schemas.Machine, repo schemas.Repository, path string) (string, error) {
+	name, ok := indexName(repo, path)
+	if !ok {
+		return "", nil
+	}
+	id, err := run(m, repo, "rev-parse", "--quiet", "--verify", ":0:"+name)
+	if foundNothing(err) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	return run(m, repo, "cat-file", "blob", strings.TrimSpace(id))
+}
+
+func indexName(repo schemas.Repository, path string) (string, bool) {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(repo.Root, path)
+	}
+	name, err := filepath.Rel(repo.Root, path)
+	return filepath.ToSlash(name), err == nil && name != "." && filepath.IsLocal(name)
+}

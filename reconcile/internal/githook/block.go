@@ -1,0 +1,159 @@
+package githook
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+// The marks around x7's lines in a file that takes # comments.
+const (
+	beginMark = "# >>> x7"
+	endMark   = "# <<< x7"
+	bom       = "\uFEFF"
+	shebang   = "#!/bin/sh\n"
+)
+
+// An origin says what else was done to make room for a block. It is written in the block's first
+// line, so that undoing it needs no record.
+type origin string
+
+const (
+	inserted  origin = ""
+	created   origin = " (which made this file)"
+	endedLine origin = " (which ended the line above)"
+)
+
+// A block is x7's lines in one file.
+type block struct {
+	origin origin
+	body   string // whole lines
+}
+
+func (b block) String() string {
+	return beginMark + string(b.origin) + " >>> managed by `x7 apply`; put your own lines outside\n" + b.body + endMark + " <<<\n"
+}
+
+// cutBlock returns text without x7's blocks, and the first of them, or nil.
+func cutBlock(text string) (rest string, first *block, err error) {
+	if !strings.Contains(text, beginMark) && !strings.Contains(text, endMark) {
+		return text, nil, nil
+	}
+	var (
+		kept, body     strings.Builder
+		open           *block
+		number, opened int
+	)
+	for line := range strings.Lines(text) {
+		number++
+		// An editor may have added a BOM or carriage returns, and a formatter may have indented.
+		bare := strings.TrimSpace(strings.TrimPrefix(line, bom))
+		how, begins := beginning(bare)
+		switch {
+		case begins && open != nil:
+			return "", nil, unclosed(opened)
+		case begins:
+			if strings.HasPrefix(line, bom) {
+				kept.WriteString(bom)
+			}
+			open, opened = &block{origin: how}, number
+			body.Reset()
+		case bare == endMark+" <<<" && open == nil:
+			return "", nil, fmt.Errorf("line %d ends a block of x7's that has lost its first line: delete what is left of the block", number)
+		case bare == endMark+" <<<":
+			if open.body = body.String(); first == nil {
+				first = open
+			}
+			open = nil
+		case open != nil:
+			body.WriteString(line)
+		default:
+			kept.WriteString(line)
+		}
+	}
+	if open != nil {
+		return "", nil, unclosed(opened)
+	}
+	rest = kept.String()
+	if first != nil && first.origin == endedLine && strings.Index(rest, "\n") == len(rest)-1 {
+		rest = strings.TrimSuffix(rest, "\n")
+	}
+	return rest, first, nil
+}
+
+func unclosed(line int) error {
+	return fmt.Errorf("line %d starts a block of x7's that has lost its last line: put `%s <<<` back after x7's lines", line, endMark)
+}
+
+func beginning(line string) (origin, bool) {
+	if rest, ok := strings.CutPrefix(line, beginMark); ok {
+		for _, how := range []origin{inserted, created, endedLine} {
+			if strings.HasPrefix(rest, string(how)+" >>>") {
+				return how, true
+			}
+		}
+	}
+	return inserted, false
+}
+
+// disarm keeps a line of a user's command from being read as a mark. A mark can start a line of a
+// body only inside single quotes, where a further pair of them changes nothing.
+func disarm(body string) string {
+	var out strings.Builder
+	for line := range strings.Lines(body) {
+		bare := strings.TrimSpace(strings.TrimPrefix(line, bom))
+		if strings.HasPrefix(bare, beginMark) || strings.HasPrefix(bare, endMark) {
+			out.WriteString("''")
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
+// insertBlock puts b before the first command of a shell script. Its lines end in LF whatever the
+// script's do, since a shell takes CR for part of a word.
+func insertBlock(script string, b block) string {
+	at := 0
+	if strings.HasPrefix(strings.TrimPrefix(script, bom), "#!") {
+		if at = strings.IndexByte(script, '\n') + 1; at == 0 {
+			b.origin = endedLine
+			return script + "\n" + b.String()
+		}
+	}
+	// Up to version 8, husky's first command runs the whole script again.
+	next := at
+	for line := range strings.Lines(script[at:]) {
+		next += len(line)
+		if bare := strings.TrimSpace(line); bare != "" && bare[0] != '#' {
+			if strings.HasPrefix(bare, ". ") && strings.HasSuffix(strings.TrimSuffix(bare, `"`), "/_/husky.sh") && strings.HasSuffix(line, "\n") {
+				at = next
+			}
+			break
+		}
+	}
+	if b.origin == endedLine {
+		b.origin = inserted
+	}
+	return script[:at] + b.String() + script[at:]
+}
+
+// isShell reports whether a POSIX shell runs this hook. Git gives a text without a shebang to sh.
+func isShell(script string) bool {
+	line, _, _ := strings.Cut(strings.TrimPrefix(script, bom), "\n")
+	interpreter, hasShebang := strings.CutPrefix(line, "#!")
+	if !hasShebang {
+		return !strings.Contains(script, "\x00")
+	}
+	words := strings.Fields(interpreter)
+	for len(words) > 1 && (launcher(words[0]) || strings.HasPrefix(words[0], "-") || strings.Contains(words[0], "=")) {
+		words = words[1:]
+	}
+	// A script that carries an archive finds it by counting its own lines or bytes.
+	return len(words) > 0 && !strings.Contains(script, "\x00") &&
+		slices.Contains([]string{"sh", "bash", "dash", "zsh", "ksh", "mksh", "ash"}, strings.TrimSuffix(path.Base(words[0]), ".exe"))
+}
+
+func launcher(program string) bool {
+	return path.Base(program) == "env" || path.Base(program) == "busybox"
+}

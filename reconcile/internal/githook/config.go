@@ -1,0 +1,82 @@
+package githook
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/x7-code-line/x7/reconcile/internal/entry"
+	"github.com/x7-code-line/x7/schemas"
+)
+
+const (
+	generated   = "# Written by `x7 apply`, which undoes any edit.\n"
+	includeLine = "path = x7-hooks/config"
+	// configPrefix starts the names of x7's hooks in git's configuration.
+	configPrefix = "x7-"
+)
+
+// writeConfig declares p.configs in a file of x7's own, which the repository's configuration includes.
+func (p *planner) writeConfig() {
+	var hooks strings.Builder
+	for _, part := range p.configs {
+		if body := part.shell(p.State.Binary, p.State.Base); body != "" {
+			// Git appends the hook's arguments to the command, where the colon takes them.
+			value := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(body + ":")
+			hooks.WriteString("[hook \"" + configPrefix + part.hook + "\"]\n\tevent = " + part.hook + "\n\tcommand = \"" + value + "\"\n")
+		}
+	}
+	own, config := filepath.Join(ownDir(p.Repo), "config"), schemas.RealPath(filepath.Join(p.Repo.CommonDir, "config"))
+	without := withoutInclude(p.text(config))
+	if hooks.Len() == 0 {
+		if p.get(own).Kind != entry.Absent {
+			p.remove(own, "x7 has no hooks in git's configuration")
+		}
+		if without != p.text(config) {
+			p.write(config, without, 0, "stop including x7's git hooks")
+		}
+		return
+	}
+	p.write(own, generated+hooks.String(), 0o644, "git hooks, declared in git's configuration so that no other tool's are touched")
+	if without == p.text(config) {
+		// At the start, because git adds to the end, and x7's hooks are to run first.
+		rest := strings.TrimPrefix(without, bom)
+		p.write(config, without[:len(without)-len(rest)]+"[include]\n\t"+includeLine+"\n"+rest, 0o644, "include x7's git hooks")
+	}
+}
+
+// withoutInclude takes x7's line out of a git configuration. Its section goes too, unless
+// `git config` has added to it.
+func withoutInclude(config string) string {
+	for {
+		before, after, found := cutLine(config, includeLine)
+		if !found {
+			return config
+		}
+		head := strings.TrimRight(before, " \t\r\n")
+		if strings.HasSuffix(head, "[include]") && startsWithSection(after) {
+			before = strings.TrimRight(strings.TrimSuffix(head, "[include]"), " \t")
+		}
+		config = before + after
+	}
+}
+
+// cutLine returns what is around the first line that reads wanted, whatever its indentation.
+func cutLine(text, wanted string) (before, after string, found bool) {
+	at := 0
+	for line := range strings.Lines(text) {
+		if strings.TrimSpace(line) == wanted {
+			return text[:at], text[at+len(line):], true
+		}
+		at += len(line)
+	}
+	return text, "", false
+}
+
+func startsWithSection(config string) bool {
+	for line := range strings.Lines(config) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' && line[0] != ';' {
+			return line[0] == '['
+		}
+	}
+	return true
+}

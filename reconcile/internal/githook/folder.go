@@ -1,0 +1,78 @@
+package githook
+
+import (
+	"path/filepath"
+
+	"github.com/x7-code-line/x7/reconcile/internal/git"
+	"github.com/x7-code-line/x7/schemas"
+)
+
+// reach says who gets what is written to a folder.
+type reach int
+
+const (
+	private reach = iota // inside the git folder: this clone alone
+	inTree               // inside the working tree: everyone, once it is committed
+	shared               // other repositories: never written to
+)
+
+// A folder holds hook scripts.
+type folder struct {
+	dir   string
+	reach reach
+	husky bool // husky gives the scripts to sh, whatever their mode and shebang
+}
+
+// A setup is where git looks for one repository's hooks.
+type setup struct {
+	dir       string
+	hooksPath *git.Setting // nil if it is not set
+	active    folder       // dir itself, or the folder that husky's shims in dir hand over to
+}
+
+func observeSetup(m schemas.Machine, repo schemas.Repository) (setup, error) {
+	dir, err := git.HooksDir(m, repo)
+	if err != nil {
+		return setup{}, err
+	}
+	s := setup{dir: dir, active: folderAt(repo, dir)}
+	if dir == defaultDir(repo) {
+		return s, nil
+	}
+	settings, err := git.Settings(m, repo, `^core\.hookspath$`)
+	if err != nil || len(settings) == 0 {
+		return s, err
+	}
+	s.hooksPath = &settings[len(settings)-1]
+	switch {
+	case s.hooksPath.Value == "", s.active.reach == inTree && !s.isLocal():
+		s.active.reach = shared
+	case s.active.reach == inTree && filepath.Base(dir) == "_":
+		s.active = folderAt(repo, filepath.Dir(dir))
+		s.active.husky = true
+	}
+	return s, nil
+}
+
+func (s setup) isLocal() bool { return s.hooksPath.Scope == "local" || s.hooksPath.Scope == "worktree" }
+
+func defaultDir(repo schemas.Repository) string { return filepath.Join(repo.CommonDir, "hooks") }
+
+func folderAt(repo schemas.Repository, dir string) folder {
+	dir = schemas.RealPath(dir)
+	if within(repo.CommonDir, dir) {
+		return folder{dir: dir, reach: private}
+	}
+	if around, ok := schemas.FindRepository(dir); ok && around.CommonDir == repo.CommonDir {
+		return folder{dir: dir, reach: inTree}
+	}
+	return folder{dir: dir, reach: shared}
+}
+
+func within(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
+}
+
+// ownDir holds the files that are x7's alone.
+func ownDir(repo schemas.Repository) string { return filepath.Join(repo.CommonDir, "x7-hooks") }
