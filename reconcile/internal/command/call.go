@@ -30,6 +30,15 @@ func Call(shell schemas.Shell, binary string, args ...string) string {
 	for _, arg := range args {
 		words = append(words, Quote(shell, arg))
 	}
+	return guarded(shell, words)
+}
+
+// Run returns the Call of `x7 run` for a script, whose path may be under ~.
+func Run(shell schemas.Shell, binary, script string) string {
+	return guarded(shell, []string{Program(shell, binary), "run", Program(shell, script)})
+}
+
+func guarded(shell schemas.Shell, words []string) string {
 	call := strings.Join(words, " ")
 	switch shell {
 	case schemas.PowerShell:
@@ -82,9 +91,9 @@ func hasDrive(path string) bool {
 	return len(path) > 2 && strings.IndexByte(letters, path[0]) >= 0 && path[1] == ':' && (path[2] == '\\' || path[2] == '/')
 }
 
-// IsLocalPath reports whether binary names a place that only one machine can be expected to have.
-func IsLocalPath(binary string) bool {
-	return strings.HasPrefix(binary, "/") || strings.HasPrefix(binary, `\`) || hasDrive(binary)
+// IsLocalPath reports whether path, of any OS, is absolute: only one machine can be expected to have it.
+func IsLocalPath(path string) bool {
+	return strings.HasPrefix(path, "/") || strings.HasPrefix(path, `\`) || hasDrive(path)
 }
 
 const (

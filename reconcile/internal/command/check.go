@@ -8,13 +8,12 @@ import (
 	"github.com/x7-code-line/x7/schemas"
 )
 
-// Check refuses a Call that the editor or its shell would change before running it, whatever the quotes.
-func Check(m schemas.Machine, editor *schemas.Editor, shell schemas.Shell, binary string, args ...string) error {
-	path, inHome := underHome(binary)
-	for _, word := range append([]string{path}, args...) {
-		if cause := mangled(editor, shell, word); cause != "" {
-			return fmt.Errorf("%q cannot go into a hook, because %s: rename or move it", word, cause)
-		}
+// Check refuses the path of a binary or a script that the editor or its shell would change before
+// running it, whatever the quotes.
+func Check(m schemas.Machine, editor *schemas.Editor, shell schemas.Shell, name string) error {
+	path, inHome := underHome(name)
+	if cause := mangled(editor, shell, path); cause != "" {
+		return fmt.Errorf("%q cannot go into a hook, because %s: rename or move it", name, cause)
 	}
 	// The editor pastes HOME between the double quotes, and the shell then reads it as code.
 	special := "\"$`"
@@ -23,7 +22,7 @@ func Check(m schemas.Machine, editor *schemas.Editor, shell schemas.Shell, binar
 	}
 	if home := m.Getenv("HOME"); inHome && editor.Rules.ExpandsVariables && strings.ContainsAny(home, special) {
 		return fmt.Errorf("%s pastes HOME into a hook's command unescaped, and %q holds one of %s: "+
-			"set `binary:` to x7's name on PATH, or to a path outside that folder", editor.Title, home, special)
+			"name `binary:` and any `script:` without that folder, as in `binary: x7`", editor.Title, home, special)
 	}
 	return nil
 }

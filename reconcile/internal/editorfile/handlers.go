@@ -1,0 +1,183 @@
+package editorfile
+
+import (
+	"slices"
+
+	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
+)
+
+// patchHandlers brings each event in line: those that are wanted or were, and any other that may
+// hold a stray counting hook.
+func (p *pass) patchHandlers() {
+	var events []string
+	add := func(event string) {
+		if !slices.Contains(events, event) {
+			events = append(events, event)
+		}
+	}
+	for _, h := range p.want.handlers {
+		add(h.Event)
+	}
+	if len(events) > 0 {
+		p.ensure(p.hooksPath(), jsonedit.Object)
+		p.clearNulls(events)
+	} else if len(p.old.Handlers) > 0 {
+		p.find(p.hooksPath()) // of two, the wrong one might be emptied and the hooks left
+	}
+	for _, c := range p.old.Handlers {
+		add(c.Event)
+		if len(p.hooksPath()) == 0 || p.peek(p.hooksPath()).Kind == jsonedit.Object {
+			p.find(p.hooksPath().Key(c.Event))
+		}
+	}
+	if hooks := p.peek(p.hooksPath()); hooks.Kind == jsonedit.Object && (p.sweep || p.sweepLegacy) {
+		for _, member := range hooks.Children() {
+			add(member.Key)
+		}
+	}
+	for _, event := range events {
+		if p.err == nil {
+			p.carryOut(event, p.match(event))
+		}
+	}
+	p.returnDisplaced()
+}
+
+// clearNulls removes the null events that other installers leave, for which editors drop the file.
+func (p *pass) clearNulls(wanted []string) {
+	for _, event := range p.find(p.hooksPath()).Children() {
+		switch path := p.hooksPath().Key(event.Key); {
+		case event.Kind != jsonedit.Null:
+		case slices.Contains(wanted, event.Key):
+			p.create(path, jsonedit.List)
+		default:
+			p.remove(path)
+		}
+	}
+}
+
+// carryOut edits one event. Changes in place come first, while every index is still good.
+func (p *pass) carryOut(event string, m matching) {
+	edits := &eventEdits{pass: p, event: event, path: p.hooksPath().Key(event)}
+	if len(m.placements) > 0 {
+		p.ensure(edits.path, jsonedit.List)
+	}
+	for _, w := range m.placements {
+		p.record.Handlers = append(p.record.Handlers, p.place(edits, m, w))
+	}
+	for _, h := range m.holdings {
+		switch {
+		case h.kept || h.slot == nil || h.slot.heldBy != nil:
+		case h.Found == nil:
+			edits.drop(h.slot)
+		case p.superseded(*h.Found):
+			edits.drop(h.slot)
+			p.displace(*h.Found)
+		case h.Counting != "" && h.slot.Command != h.Command:
+			// Someone has written their own over it since.
+		default:
+			edits.change(h.slot, *h.Found, keysOf(h.Fields))
+		}
+	}
+	for _, s := range m.slots {
+		if !s.taken && s.heldBy == nil {
+			p.dropIfSurplus(edits, m, s)
+		}
+	}
+	edits.finish()
+}
+
+// place puts a wanted handler into the file, and returns the claim on it.
+func (p *pass) place(edits *eventEdits, m matching, w *placement) claim {
+	c, s := claim{handler: w.handler, Command: w.command()}, w.slot
+	c.Replaces = nil
+	for _, other := range m.slots {
+		if other != s && other.Command == c.Command && !p.sameMatcher(other.handler, w.handler) {
+			c.Twin = true
+		}
+		if other.heldBy != nil && other != s && w.replaces(other.Command) {
+			p.warn("hook %q replaces %q, which another base declares and which stays", w.Hook, other.Command)
+		}
+	}
+	if s == nil {
+		edits.add(w.handler)
+		return c
+	}
+
+	stale := p.governed()
+	switch known := slices.IndexFunc(m.holdings, func(h *holding) bool { return h.Hook == w.Hook && h.Counting == w.Counting }); {
+	case s.legacy:
+		stale = keysOf(s.Fields)
+		p.markCreated(edits.path)
+	case w.was != nil && (w.was.Found == nil || s.Command == w.was.Command):
+		c.Found, stale = w.was.Found, append(stale, keysOf(w.was.Fields)...)
+	case s.heldBy != nil:
+		c.Found = s.heldBy.Found
+	case known >= 0 && m.holdings[known].slot == nil && m.holdings[known].Found == nil && !m.holdings[known].Twin && s.Command == c.Command:
+		// It is x7's own, edited by hand to what x7.yaml says now.
+	default:
+		c.Found = &s.handler
+	}
+	if s.heldBy != nil && p.satisfies(s, s.heldBy.handler) {
+		if c.Command = s.Command; !p.satisfies(s, w.handler) {
+			p.warn("another base has its own version of %q on %s, which stays: make the two x7.yaml files agree", c.command(), w.Event)
+		}
+		return c
+	}
+	edits.change(s, w.handler, stale)
+	return c
+}
+
+// dropIfSurplus removes a handler that nothing was matched with, if it is a second copy of one of
+// x7's, an older spelling, or a counting hook out of place.
+func (p *pass) dropIfSurplus(edits *eventEdits, m matching, s *slot) {
+	ownCopy := slices.ContainsFunc(m.holdings, func(h *holding) bool {
+		return h.Found == nil && h.Command == s.Command && p.sameMatcher(h.handler, s.handler)
+	})
+	stray := s.Counting != "" && p.sweep || s.legacy && p.sweepLegacy
+	if !ownCopy && !stray && !p.superseded(s.handler) {
+		return
+	}
+	edits.drop(s)
+	if len(m.holdings) == 0 && len(m.placements) == 0 {
+		p.markCreated(edits.path)
+		if p.want.Empty() && p.old.Empty() && !p.sweepLegacy && p.editor.Shape.Version == 0 && len(p.hooksPath()) > 0 {
+			p.markCreated(p.hooksPath())
+		}
+	}
+	if !ownCopy && !s.legacy && (s.Counting == "" || !p.old.counts()) {
+		p.displace(s.handler)
+	}
+}
+
+func (p *pass) superseded(old handler) bool {
+	return slices.ContainsFunc(p.want.handlers, func(h handler) bool { return p.supersedes(h, old) })
+}
+
+// displace notes a removed handler under the name of the hook that it made way for.
+func (p *pass) displace(old handler) {
+	if i := slices.IndexFunc(p.want.handlers, func(h handler) bool { return p.supersedes(h, old) }); i >= 0 {
+		old.Hook = p.want.handlers[i].Hook
+		p.record.Displaced = append(p.record.Displaced, old)
+	}
+}
+
+// returnDisplaced puts back the handlers that made way for a hook that has now left.
+func (p *pass) returnDisplaced() {
+	for _, old := range p.old.Displaced {
+		stillWanted := func(h handler) bool { return h.Hook != "" && h.Hook == old.Hook && h.Event == old.Event }
+		present := func(s *slot) bool { return s.Command == old.command() && p.sameMatcher(s.handler, old) }
+		switch {
+		case p.superseded(old) || slices.ContainsFunc(p.want.handlers, stillWanted):
+			if !slices.ContainsFunc(p.record.Displaced, func(h handler) bool { return h.Event == old.Event && h.Matcher == old.Matcher && h.Fields == old.Fields }) {
+				p.record.Displaced = append(p.record.Displaced, old)
+			}
+		case old.Counting != "" && slices.ContainsFunc(p.others, Record.counts):
+		case p.peek(p.hooksPath()).Kind == jsonedit.Object && !slices.ContainsFunc(p.slots(old.Event), present):
+			edits := &eventEdits{pass: p, event: old.Event, path: p.hooksPath().Key(old.Event)}
+			p.ensure(edits.path, jsonedit.List)
+			edits.add(old)
+			edits.finish()
+		}
+	}
+}

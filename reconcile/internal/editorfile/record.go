@@ -1,0 +1,77 @@
+package editorfile
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+
+	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
+)
+
+// Record says what one base owns in one file. It marshals to JSON. The zero Record knows nothing.
+type Record struct {
+	Handlers []claim        `json:"handlers,omitempty"`
+	Settings []settingClaim `json:"settings,omitempty"`
+	// Displaced holds handlers that were removed in favour of a wanted one.
+	Displaced []handler `json:"displaced,omitempty"`
+
+	// Created lists the objects and lists that x7 made, and so may remove once they are empty.
+	Created     []jsonedit.Path `json:"created,omitempty"`
+	CreatedFile bool            `json:"createdFile,omitempty"`
+	// Placeholders lists the events in which x7 left an empty group to keep the next one in its place.
+	Placeholders []string `json:"placeholders,omitempty"`
+
+	Snapshot *snapshot `json:"snapshot,omitempty"`
+}
+
+// Empty reports whether the base owns nothing in the file, so that the Record need not be kept.
+func (r Record) Empty() bool { return len(r.Handlers) == 0 && len(r.Settings) == 0 }
+
+func (r Record) counts() bool {
+	return slices.ContainsFunc(r.Handlers, func(c claim) bool { return c.Counting != "" })
+}
+
+// claim is a handler that a base wants, and has in the file.
+type claim struct {
+	handler
+	// Command is the one in the file. It differs from the wanted one while another base's prevails.
+	Command string `json:"command"`
+	// Found is what stood in its place before x7 came; nil if nothing did.
+	Found *handler `json:"found,omitempty"`
+	// Twin is set if someone else runs the same command on this event, under another matcher.
+	Twin bool `json:"twin,omitempty"`
+}
+
+// settingClaim is a setting that a base wants.
+type settingClaim struct {
+	setting
+	// Old is the JSON that was there before x7 came; "" if nothing was.
+	Old string `json:"old,omitempty"`
+}
+
+// snapshot restores what removing x7's entries cannot: an empty file, the white space inside an
+// empty container, a null that was cleared. Whenever that removal gives the bytes whose hash is
+// Stripped, nobody else has edited the file, and Original is the file without x7.
+type snapshot struct {
+	Stripped string `json:"stripped"`
+	Original []byte `json:"original"` // nil, not empty, if there was no file
+}
+
+// original returns the file without x7, given the file with x7's entries removed.
+func original(stripped []byte, records ...Record) []byte {
+	sum := hash(stripped)
+	for _, record := range records {
+		if record.Snapshot != nil && record.Snapshot.Stripped == sum {
+			return record.Snapshot.Original
+		}
+	}
+	return stripped
+}
+
+func hash(data []byte) string {
+	if data == nil {
+		return "absent"
+	}
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
