@@ -1,0 +1,162 @@
+// Package disk looks at what lies at a path, and hides how systems differ over owners and locks.
+// Only MakeFolder and the functions that set an owner write anything.
+package disk
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/x7-code-line/x7/reconcile/internal/entry"
+)
+
+// MaxFileSize is the size of the largest file that Read accepts.
+const MaxFileSize = 16 << 20
+
+// Missing reports whether err says that nothing lies at a path.
+func Missing(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// Exists reports whether anything lies at path, a dangling link included.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// Within reports whether path is dir or lies beneath it. Both must be clean.
+func Within(dir, path string) bool {
+	const separator = string(filepath.Separator)
+	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, separator)+separator)
+}
+
+// Resolve returns the final target of an absolute path. Unlike filepath.EvalSymlinks it follows
+// links to things that do not exist yet.
+func Resolve(path string) (string, error) {
+	hops := 0
+	resolved, ok := follow(path, &hops)
+	if !ok {
+		return "", fmt.Errorf("%s: its symlinks form a loop: mend or remove them", path)
+	}
+	return resolved, nil
+}
+
+func follow(path string, hops *int) (string, bool) {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved, true
+	}
+	// Split does not clean: ".." after a link must start from the link's target.
+	dir, name := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+	if dir == "" || name == "" {
+		return filepath.Clean(path), true
+	}
+	dir, ok := follow(dir, hops)
+	if !ok {
+		return "", false
+	}
+	path = filepath.Join(dir, name)
+	target, err := os.Readlink(path)
+	if err != nil {
+		return path, true
+	}
+	if *hops++; *hops > 40 {
+		return "", false
+	}
+	if !filepath.IsAbs(target) {
+		target = dir + string(filepath.Separator) + target
+	}
+	return follow(target, hops)
+}
+
+// Read returns what lies at path. It refuses a folder, a pipe and a file past MaxFileSize, none of
+// which it opens. The Data of a file is never nil.
+func Read(path string) (entry.Entry, error) {
+	info, err := os.Lstat(path)
+	switch {
+	case Missing(err):
+		return entry.Entry{}, nil
+	case err != nil:
+		return entry.Entry{}, err
+	case info.Mode()&fs.ModeSymlink != 0:
+		target, err := os.Readlink(path)
+		return entry.Entry{Kind: entry.Link, Target: target}, err
+	case info.IsDir():
+		return entry.Entry{}, fmt.Errorf("%s is a folder, where x7 needs a file: move it away", path)
+	case !info.Mode().IsRegular():
+		return entry.Entry{}, fmt.Errorf("%s is a pipe, socket or device, where x7 needs a regular file: move it away", path)
+	case info.Size() > MaxFileSize:
+		return entry.Entry{}, fmt.Errorf("%s is too large: %d bytes, and the limit is %d MiB", path, info.Size(), MaxFileSize>>20)
+	}
+	data, err := os.ReadFile(path)
+	return entry.Entry{Kind: entry.File, Mode: info.Mode().Perm(), Data: data}, err
+}
+
+// Sum returns the SHA-256 of data.
+func Sum(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// SumFile returns the SHA-256 of a regular file of any size.
+func SumFile(path string) (string, error) {
+	if info, err := os.Lstat(path); err != nil {
+		return "", err
+	} else if !info.Mode().IsRegular() {
+		return "", fmt.Errorf("%s is not a regular file: move it away", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return hex.EncodeToString(hash.Sum(nil)), err
+}
+
+// MissingFolders returns the folders to make so that dir exists, the outermost first, and the
+// folder that they are made in.
+func MissingFolders(dir string) (missing []string, existing string, err error) {
+	for ; ; dir = filepath.Dir(dir) {
+		info, err := os.Stat(dir)
+		switch {
+		case err == nil && info.IsDir():
+			slices.Reverse(missing)
+			return missing, dir, nil
+		case err == nil || Exists(dir):
+			return nil, "", fmt.Errorf("%s is not a folder, and x7 needs one there: move it away", dir)
+		case !Missing(err) || dir == filepath.Dir(dir):
+			return nil, "", err
+		}
+		missing = append(missing, dir)
+	}
+}
+
+// MakeFolder makes dir with this mode, and ordinary folders above it. Each is Adopted.
+func MakeFolder(dir string, mode fs.FileMode) error {
+	missing, _, err := MissingFolders(dir)
+	if err != nil {
+		return err
+	}
+	for _, folder := range missing {
+		perm := fs.ModePerm
+		if folder == dir {
+			perm = mode
+		}
+		if err := os.Mkdir(folder, perm); err != nil && !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+		if err := Adopt(folder); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,132 @@
+package journal
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/x7-code-line/x7/reconcile/internal/disk"
+	"github.com/x7-code-line/x7/reconcile/internal/entry"
+	"github.com/x7-code-line/x7/reconcile/internal/store"
+)
+
+// Recover takes back the transaction of a process that died, if there is one. It returns the files
+// that it had to leave because they have been edited since.
+func (w Writer) Recover() (left []string, err error) {
+	found, err := store.Read(w.Store, store.Journal, store.Writing)
+	if err != nil || found[store.Journal] == nil {
+		return nil, err
+	}
+	var p pending
+	if err := json.Unmarshal(found[store.Journal], &p); err != nil {
+		return nil, fmt.Errorf("%s is %w: %w", w.Store, store.ErrDamaged, err)
+	}
+	if found[store.Writing] == nil {
+		return nil, w.finish(p.Transaction)
+	}
+	return w.rollBack(p, len(p.Steps))
+}
+
+// fail rolls back, and says in the error what state the files are in.
+func (w Writer) fail(p pending, taken int, cause error) error {
+	left, err := w.rollBack(p, taken)
+	switch {
+	case err != nil:
+		// The cause is not wrapped: a caller must not take this for a clean refusal and try again.
+		return fmt.Errorf("%s; putting the files back failed too: %w. Mend that, and the next apply puts them back", cause.Error(), err)
+	case len(left) > 0:
+		return fmt.Errorf("%w; every file was put back except %s, which another program wrote meanwhile", cause, strings.Join(left, ", "))
+	}
+	return fmt.Errorf("%w; no file was changed", cause)
+}
+
+// rollBack reverses those of the first steps that were taken. It can be repeated from any point.
+func (w Writer) rollBack(p pending, taken int) (left []string, err error) {
+	for _, s := range slices.Backward(p.Steps[:taken]) {
+		switch err := w.reverse(p.Transaction, s); {
+		case errors.Is(err, ErrChanged):
+			left = append(left, s.Path)
+		case err != nil:
+			return nil, cannotWrite(s, err)
+		}
+	}
+	if taken > 0 {
+		if err := w.syncFolders(p.Transaction); err != nil {
+			return nil, err
+		}
+	}
+	documents := store.Documents{}
+	if len(left) > 0 && w.Salvage != nil {
+		if documents, err = w.Salvage(left, store.Documents{store.Records: p.Records}); err != nil {
+			return nil, err
+		}
+	}
+	// Staged files show which steps were never taken, so they stay until this is stored.
+	documents[store.Writing] = nil
+	if err := w.save(StopWriting, documents); err != nil {
+		return nil, err
+	}
+	return left, w.finish(p.Transaction)
+}
+
+// reverse returns ErrChanged if the step was taken and its file has been written since.
+func (w Writer) reverse(t Transaction, s Step) error {
+	if s.Before.Sum != "" {
+		if !disk.Exists(t.aside(s)) {
+			return nil
+		}
+		if disk.Exists(s.Path) && !s.finds(s.After) {
+			return ErrChanged
+		}
+		return w.at(MoveBack, s.Path, func() error { return os.Rename(t.aside(s), s.Path) })
+	}
+	if disk.Exists(t.temporary(s, staged)) || s.finds(s.Before) {
+		return nil
+	}
+	back, dir := s.Reversed(), filepath.Dir(s.Path)
+	if err := back.Check(); err != nil {
+		if s.After.Kind == entry.Absent || !disk.Exists(s.Path) {
+			return nil // nothing that the step wrote is there
+		}
+		return err
+	}
+	if _, existing, err := disk.MissingFolders(dir); err == nil && existing != dir {
+		for gone := dir; gone != existing; gone = filepath.Dir(gone) {
+			if !slices.Contains(t.RemoveFolders, gone) {
+				return nil // the user has deleted the whole folder since
+			}
+		}
+		if err := w.at(MakeFolder, dir, func() error { return disk.MakeFolder(dir, os.ModePerm) }); err != nil {
+			return err
+		}
+	}
+	if err := w.stage(back, t.temporary(s, restored)); err != nil {
+		return err
+	}
+	return w.swap(back, t.temporary(s, restored))
+}
+
+// finish removes the temporary files, the new folders that stayed empty, and the journal.
+func (w Writer) finish(t Transaction) error {
+	for _, s := range t.Steps {
+		for _, kind := range []string{staged, restored, parked} {
+			temp := t.temporary(s, kind)
+			if !disk.Exists(temp) {
+				continue
+			}
+			if err := w.at(Tidy, temp, func() error { return os.Remove(temp) }); err != nil {
+				return err
+			}
+		}
+	}
+	made := slices.Clone(t.MakeFolders)
+	slices.Reverse(made)
+	if err := w.removeFolders(made); err != nil {
+		return err
+	}
+	return w.save(End, store.Documents{store.Journal: nil})
+}

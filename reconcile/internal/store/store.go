@@ -1,0 +1,173 @@
+// Package store keeps the reconciler's few documents in state.db, and touches no other file.
+//
+// The database is open only during a call, so a plan never waits long for an apply.
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime/debug"
+	"strconv"
+	"time"
+
+	"go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+
+	"github.com/x7-code-line/x7/reconcile/internal/disk"
+)
+
+// Key names a document. Each has its own bucket, so that writing a small one copies no large one.
+type Key string
+
+// The documents.
+const (
+	Records Key = "records" // what the base owns
+	Journal Key = "journal" // the apply in progress
+	Writing Key = "writing" // present while that apply may have replaced files
+	Undo    Key = "undo"    // the last apply
+	version Key = "format_version"
+)
+
+const (
+	formatVersion = 1
+	valueKey      = "value"
+	patience      = 10 * time.Second
+)
+
+// ErrDamaged marks a file that is not a readable store.
+var ErrDamaged = errors.New("damaged")
+
+// Documents holds JSON by key. In a Write, nil deletes.
+type Documents map[Key]json.RawMessage
+
+// Read returns those of the documents that exist, and writes nothing. A missing store has none.
+func Read(path string, keys ...Key) (Documents, error) {
+	found := Documents{}
+	info, err := os.Lstat(path)
+	switch {
+	case disk.Missing(err):
+		return found, nil
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file: move it away", path)
+	case info.Size() == 0: // its first writer was killed
+		return found, nil
+	}
+	return found, transact(path, false, func(tx *bbolt.Tx) error {
+		for _, key := range keys {
+			if value := get(tx, key); value != nil {
+				if !json.Valid(value) {
+					return fmt.Errorf("%s is %w: its %s cannot be read", path, ErrDamaged, key)
+				}
+				found[key] = append(json.RawMessage(nil), value...)
+			}
+		}
+		return nil
+	})
+}
+
+// Write changes the documents in one durable transaction. It makes the store, but not its folder.
+func Write(path string, documents Documents) error {
+	return transact(path, true, func(tx *bbolt.Tx) error {
+		if err := put(tx, version, []byte(strconv.Itoa(formatVersion))); err != nil {
+			return err
+		}
+		for key, value := range documents {
+			if err := put(tx, key, value); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// SetAside renames the store to a name that is free, and returns that name.
+func SetAside(path string) (string, error) {
+	aside := FreeName(path + ".set-aside")
+	return aside, os.Rename(path, aside)
+}
+
+// FreeName returns path, with a number after it if something lies there.
+func FreeName(path string) string {
+	name := path
+	for n := 2; disk.Exists(name); n++ {
+		name = path + "-" + strconv.Itoa(n)
+	}
+	return name
+}
+
+func get(tx *bbolt.Tx, key Key) []byte {
+	if bucket := tx.Bucket([]byte(key)); bucket != nil {
+		return bucket.Get([]byte(valueKey))
+	}
+	return nil
+}
+
+func put(tx *bbolt.Tx, key Key, value []byte) error {
+	bucket, err := tx.CreateBucketIfNotExists([]byte(key))
+	if err != nil {
+		return err
+	}
+	if value == nil {
+		return bucket.Delete([]byte(valueKey))
+	}
+	return bucket.Put([]byte(valueKey), value)
+}
+
+func transact(path string, write bool, work func(*bbolt.Tx) error) (err error) {
+	// bbolt meets a damaged page with a panic or a memory fault.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%s is %w: %v", path, ErrDamaged, cause)
+		}
+	}()
+	isNew := write && !disk.Exists(path)
+	// A reader loads the free list too, so that a plan finds the damage that an apply would meet.
+	db, err := bbolt.Open(path, 0o600, &bbolt.Options{ReadOnly: !write, PreLoadFreelist: true, Timeout: patience})
+	var pathErr *fs.PathError
+	switch {
+	case errors.Is(err, bolterrors.ErrTimeout):
+		return fmt.Errorf("%s is locked by another program: close that, and try again", path)
+	case errors.Is(err, bolterrors.ErrVersionMismatch):
+		return fmt.Errorf("%s is from a newer x7: upgrade x7", path)
+	case errors.As(err, &pathErr):
+		return err
+	case err != nil:
+		return fmt.Errorf("%s is %w: %w", path, ErrDamaged, err)
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+	if isNew {
+		if err := disk.Adopt(path); err != nil {
+			return err
+		}
+	}
+	checked := func(tx *bbolt.Tx) error {
+		if err := checkVersion(path, tx); err != nil {
+			return err
+		}
+		return work(tx)
+	}
+	if write {
+		return db.Update(checked)
+	}
+	return db.View(checked)
+}
+
+func checkVersion(path string, tx *bbolt.Tx) error {
+	if first, _ := tx.Cursor().First(); first == nil {
+		return nil
+	}
+	found, err := strconv.Atoi(string(get(tx, version)))
+	if err != nil {
+		return fmt.Errorf("%s is %w: it has no format version", path, ErrDamaged)
+	}
+	if found > formatVersion {
+		return fmt.Errorf("%s has format %d, from a newer x7: upgrade x7", path, found)
+	}
+	return nil
+}
