@@ -79,6 +79,11 @@ func follow(path string, hops *int) (string, bool) {
 // Read returns what lies at path. It refuses a folder, a pipe and a file past MaxFileSize, none of
 // which it opens. The Data of a file is never nil.
 func Read(path string) (entry.Entry, error) {
+	return ReadAtMost(path, MaxFileSize)
+}
+
+// ReadAtMost is Read with a lower limit, of a whole number of MiB.
+func ReadAtMost(path string, limit int64) (entry.Entry, error) {
 	info, err := os.Lstat(path)
 	switch {
 	case Missing(err):
@@ -92,8 +97,8 @@ func Read(path string) (entry.Entry, error) {
 		return entry.Entry{}, fmt.Errorf("%s is a folder, where x7 needs a file: move it away", path)
 	case !info.Mode().IsRegular():
 		return entry.Entry{}, fmt.Errorf("%s is a pipe, socket or device, where x7 needs a regular file: move it away", path)
-	case info.Size() > MaxFileSize:
-		return entry.Entry{}, fmt.Errorf("%s is too large: %d bytes, and the limit is %d MiB", path, info.Size(), MaxFileSize>>20)
+	case info.Size() > limit:
+		return entry.Entry{}, fmt.Errorf("%s is too large: %d bytes, and the limit is %d MiB", path, info.Size(), limit>>20)
 	}
 	data, err := os.ReadFile(path)
 	return entry.Entry{Kind: entry.File, Mode: info.Mode().Perm(), Data: data}, err

@@ -44,7 +44,7 @@ func (w Writer) Apply(t Transaction, documents store.Documents) error {
 	if err != nil {
 		return err
 	}
-	if err := w.save(Begin, store.Documents{store.Journal: text}); err != nil {
+	if err := w.save(Begin, store.Documents{store.Journal: text, store.Writing: nil}); err != nil {
 		return err
 	}
 	taken, err := w.forward(t)

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/fatih/color"
+	"github.com/spf13/cobra"
+
+	"github.com/x7-code-line/x7/reconcile"
+	"github.com/x7-code-line/x7/schemas"
+)
+
+// planDocument is what --json prints for plan, apply, destroy and undo.
+type planDocument struct {
+	FormatVersion int              `json:"format_version"`
+	Changes       []changeDocument `json:"changes"`
+	Warnings      []string         `json:"warnings"`
+}
+
+type changeDocument struct {
+	Path   string           `json:"path"`
+	Action reconcile.Action `json:"action"`
+	Why    string           `json:"why"`
+	Diff   string           `json:"diff"`
+}
+
+func documentOf(plan *reconcile.Plan) planDocument {
+	document := planDocument{schemas.FormatVersion, []changeDocument{}, append([]string{}, plan.Warnings...)}
+	for _, change := range plan.Changes {
+		document.Changes = append(document.Changes, changeDocument{change.Path, change.Action, change.Why, change.Diff()})
+	}
+	return document
+}
+
+// printPlan shows each change as a diff. The color package paints only on a terminal.
+func printPlan(to io.Writer, plan *reconcile.Plan, savedAs string) error {
+	w := bufio.NewWriter(to)
+	heading := color.New(color.Bold)
+	paints := map[byte]*color.Color{'+': color.New(color.FgGreen), '-': color.New(color.FgRed), '@': color.New(color.FgCyan)}
+	for _, change := range plan.Changes {
+		fmt.Fprintln(w, heading.Sprint(oneLine(fmt.Sprintf("%s %s: %s", change.Action, change.Path, change.Why))))
+		for line := range strings.Lines(change.Diff()) {
+			line = printable(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
+			if line != "" && paints[line[0]] != nil {
+				line = paints[line[0]].Sprint(line)
+			}
+			fmt.Fprintln(w, line)
+		}
+		fmt.Fprintln(w)
+	}
+	printWarnings(w, plan.Warnings)
+	if count := countActions(plan); len(plan.Changes) == 0 {
+		fmt.Fprintln(w, "No changes.")
+	} else {
+		fmt.Fprintf(w, "Plan: %d to create, %d to update, %d to delete.\n", count[reconcile.Create], count[reconcile.Update], count[reconcile.Delete])
+	}
+	if savedAs != "" {
+		fmt.Fprintf(w, "Saved to %s.\n", oneLine(savedAs))
+	}
+	return w.Flush()
+}
+
+// printOutcome lists the files that have been changed.
+func printOutcome(cmd *cobra.Command, plan *reconcile.Plan, verb string, asJSON bool) error {
+	if asJSON {
+		return printJSON(cmd.OutOrStdout(), documentOf(plan))
+	}
+	w := bufio.NewWriter(cmd.OutOrStdout())
+	for _, change := range plan.Changes {
+		fmt.Fprintf(w, "%sd %s\n", change.Action, oneLine(change.Path))
+	}
+	if count := countActions(plan); len(plan.Changes) == 0 {
+		fmt.Fprintln(w, "No changes.")
+	} else {
+		fmt.Fprintf(w, "%s: %d created, %d updated, %d deleted.\n", verb, count[reconcile.Create], count[reconcile.Update], count[reconcile.Delete])
+	}
+	err := w.Flush()
+	printWarnings(cmd.ErrOrStderr(), plan.Warnings)
+	return err
+}
+
+func printWarnings(w io.Writer, warnings []string) {
+	for _, warning := range warnings {
+		fmt.Fprintln(w, "warning:", printable(warning))
+	}
+}
+
+func countActions(plan *reconcile.Plan) map[reconcile.Action]int {
+	count := map[reconcile.Action]int{}
+	for _, change := range plan.Changes {
+		count[change.Action]++
+	}
+	return count
+}
+
+// oneLine is printable for a name, where even a newline must not pass for x7's own output.
+func oneLine(text string) string {
+	return strings.ReplaceAll(printable(text), "\n", `\n`)
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/x7-code-line/x7/desired"
+	"github.com/x7-code-line/x7/reconcile"
+	"github.com/x7-code-line/x7/schemas"
+)
+
+func init() { commands = append(commands, newDestroyCommand) }
+
+func newDestroyCommand() *cobra.Command {
+	var all, purge, asJSON bool
+	cmd := &cobra.Command{
+		Use:   "destroy",
+		Short: "Take out everything that apply put in",
+		Long: `Take out everything that apply put in. A file that nobody has edited gets back
+every byte; an edited one keeps the edits. x7.yaml stays, and so do the line
+records and the log unless you add --purge.
+
+It does not ask first. See the changes with x7 plan --destroy, and take them back
+with x7 undo.`,
+		Example: `  x7 destroy
+  x7 destroy --all --purge    # before uninstalling x7`,
+		Args: cobra.NoArgs,
+	}
+	file := configFlag(cmd)
+	cmd.Flags().BoolVar(&all, "all", false, "destroy every one of your bases")
+	cmd.Flags().BoolVar(&purge, "purge", false, "delete the state folder too, with the line records; cannot be undone")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the changes as JSON")
+	cmd.MarkFlagsMutuallyExclusive("all", "file")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if all {
+			plan, err := destroyAll(purge)
+			if err != nil && len(plan.Changes) == 0 {
+				return err
+			}
+			return errors.Join(printOutcome(cmd, plan, "Destroyed", asJSON), err)
+		}
+		options, err := destroyOptions(*file, purge)
+		if err != nil {
+			return err
+		}
+		plan, err := applyOptions(options)
+		if err != nil {
+			return err
+		}
+		return printOutcome(cmd, plan, "Destroyed", asJSON)
+	}
+	return cmd
+}
+
+// locateBase finds the base even if its configuration no longer loads.
+func locateBase(file string) (options reconcile.PlanOptions, err error) {
+	if options.Machine, err = schemas.ThisMachine(); err == nil {
+		options.Base, err = desired.Locate(desired.Options{Machine: options.Machine, File: file})
+	}
+	return options, err
+}
+
+func destroyOptions(file string, purge bool) (reconcile.PlanOptions, error) {
+	options, err := locateBase(file)
+	if err != nil {
+		return options, err
+	}
+	options.Destroy, options.Purge = true, purge
+	// Where the records are lost, the configuration still says where to look.
+	if state, err := desired.Load(desired.Options{Machine: options.Machine, File: file}); err == nil && state.Base == options.Base {
+		options.State = state
+	}
+	return options, nil
+}
+
+// destroyAll goes on past a base that fails, and returns what was done to the others as one plan.
+func destroyAll(purge bool) (*reconcile.Plan, error) {
+	done := &reconcile.Plan{}
+	m, err := schemas.ThisMachine()
+	if err != nil {
+		return done, err
+	}
+	bases, err := reconcile.Bases(m)
+	failures := []error{err}
+	for _, base := range slices.Backward(bases) {
+		plan, err := applyOptions(reconcile.PlanOptions{Machine: m, Base: base, Destroy: true, Purge: purge})
+		if err != nil {
+			failures = append(failures, fmt.Errorf("the base %s stays: %w", base, err))
+			continue
+		}
+		done.Changes, done.Warnings = append(done.Changes, plan.Changes...), append(done.Warnings, plan.Warnings...)
+	}
+	return done, errors.Join(failures...)
+}

@@ -1,0 +1,100 @@
+package reconcile
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/x7-code-line/x7/reconcile/internal/disk"
+	"github.com/x7-code-line/x7/reconcile/internal/entry"
+	"github.com/x7-code-line/x7/reconcile/internal/journal"
+)
+
+// planFolders checks that every step can be taken, and decides which folders to make and remove.
+func (p *planner) planFolders(t *journal.Transaction) error {
+	steps := map[string]journal.Step{}
+	for _, step := range t.Steps {
+		if other, twice := steps[step.Path]; twice {
+			return fmt.Errorf("%s would be written twice (%s; %s): give each its own file", step.Path, other.Why, step.Why)
+		}
+		steps[step.Path] = step
+		missing, existing, err := disk.MissingFolders(filepath.Dir(step.Path))
+		if err != nil {
+			return fmt.Errorf("cannot make %s: %w", step.Path, err)
+		}
+		if err := checkWritable(step, existing); err != nil {
+			return err
+		}
+		t.MakeFolders = append(t.MakeFolders, missing...)
+	}
+	slices.Sort(t.MakeFolders)
+	// The state folder and those above it are made before the journal can be, and outlive a destroy.
+	t.MakeFolders = slices.DeleteFunc(slices.Compact(t.MakeFolders), func(dir string) bool {
+		return !p.stateless && disk.Within(dir, p.stateDir)
+	})
+	if len(t.Steps) == 0 && p.next.sameClaims(p.records) || p.stateless {
+		return nil
+	}
+	owned := slices.Concat(p.next.Folders, t.MakeFolders, p.inheritedFolders())
+	slices.Sort(owned)
+	p.next.Folders = nil
+	filled, gone := map[string]bool{}, map[string]bool{}
+	for _, step := range t.Steps {
+		gone[step.Path] = step.After.Kind == entry.Absent && step.KeepAs == ""
+		for dir := filepath.Dir(step.Path); !gone[step.Path] && !filled[dir]; dir = filepath.Dir(dir) {
+			filled[dir] = true
+		}
+	}
+	for _, dir := range slices.Backward(slices.Compact(owned)) {
+		if !filled[dir] {
+			files, err := os.ReadDir(dir)
+			if err != nil {
+				continue
+			}
+			if !slices.ContainsFunc(files, func(f fs.DirEntry) bool { return !gone[filepath.Join(dir, f.Name())] }) {
+				gone[dir] = true
+				t.RemoveFolders = append(t.RemoveFolders, dir)
+				continue
+			}
+		}
+		if p.next.Installed {
+			p.next.Folders = append(p.next.Folders, dir)
+		}
+	}
+	slices.Reverse(p.next.Folders)
+	return nil
+}
+
+// inheritedFolders returns the folders that other bases made for files that this one shares, since
+// either may be the last to leave.
+func (p *planner) inheritedFolders() (folders []string) {
+	for _, other := range p.others {
+		for path := range other.records.Files {
+			if _, shared := p.next.Files[path]; !shared {
+				continue
+			}
+			for _, dir := range other.records.Folders {
+				if disk.Within(dir, path) {
+					folders = append(folders, dir)
+				}
+			}
+		}
+	}
+	return folders
+}
+
+// checkWritable refuses a file that is marked read-only even for root, whom nothing would stop from
+// writing into the Nix store.
+func checkWritable(step journal.Step, folder string) error {
+	culprit := folder
+	rewritten := step.Before.Kind == entry.File && step.After.Kind == entry.File && step.Before.Sum == ""
+	if rewritten && (step.Before.Mode != 0 && step.Before.Mode&0o222 == 0 || !disk.Writable(step.Path)) {
+		culprit = step.Path
+	} else if disk.Writable(folder) {
+		return nil
+	}
+	return fmt.Errorf("cannot write %s (%s): %s is read-only. Make it writable; or, if Nix or another tool generates "+
+		"the file, change its source, for which `x7 filter` prints an editor's file with x7's hooks in it", step.Path, step.Why, culprit)
+}

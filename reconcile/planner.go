@@ -1,0 +1,212 @@
+package reconcile
+
+import (
+	"bytes"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/x7-code-line/x7/reconcile/internal/disk"
+	"github.com/x7-code-line/x7/reconcile/internal/entry"
+	"github.com/x7-code-line/x7/reconcile/internal/journal"
+	"github.com/x7-code-line/x7/schemas"
+)
+
+// planner gathers one plan.
+type planner struct {
+	PlanOptions
+	*site
+
+	next      records
+	steps     []journal.Step
+	unchanged map[string]string
+	purge     []string
+	stateless bool // the plan changes YAML files alone, and keeps no journal
+	notes     []string
+}
+
+func newPlanner(options PlanOptions, s *site) *planner {
+	return &planner{PlanOptions: options, site: s, next: s.records.clone(), unchanged: map[string]string{}}
+}
+
+func (p *planner) add(steps ...journal.Step) { p.steps = append(p.steps, steps...) }
+
+func (p *planner) warn(format string, args ...any) {
+	p.notes = append(p.notes, fmt.Sprintf(format, args...))
+}
+
+func (p *planner) plan() (*Plan, error) {
+	if err := p.planSteps(); err != nil {
+		return nil, err
+	}
+	w := work{
+		FormatVersion: schemas.FormatVersion, Base: p.base, Home: p.Machine.Home,
+		Serial: p.records.Serial, Unchanged: p.unchanged, Purge: p.purge,
+		Transaction: &journal.Transaction{Steps: p.steps}, undoing: p.Undo, checkOnly: p.TrackedOnly,
+	}
+	if !p.TrackedOnly {
+		if err := p.planFolders(w.Transaction); err != nil {
+			return nil, err
+		}
+		outdated := !p.next.sameClaims(p.records) || p.next.Installed && !p.ownStore
+		if !p.stateless && (len(p.steps) > 0 || outdated || p.Undo) {
+			w.Records = &p.next
+		}
+	}
+	w.Shared = p.sharedDigest(w)
+	if p.interrupted {
+		p.warn("An apply of %s was interrupted, or is still running. The next apply first takes back what it left "+
+			"half done, so it may change more than this plan shows.", p.base)
+	}
+	if p.State != nil && !p.Destroy && !p.Undo {
+		w.Warnings = p.State.Warnings
+	}
+	w.Warnings = withoutRepeats(slices.Concat(w.Warnings, p.site.warnings, p.notes))
+	return w.plan(), nil
+}
+
+func (p *planner) planSteps() error {
+	if err := p.planEdits(); err != nil {
+		return err
+	}
+	switch {
+	case p.Only == OnlyEdits:
+		p.stateless = true
+		return nil
+	case p.Only == OnlySwitch:
+		return p.planSwitch()
+	case p.Undo:
+		return p.planUndo()
+	case p.TrackedOnly:
+		return p.planHooks()
+	}
+	files, err := readStateFiles(p.stateDir)
+	if err != nil {
+		return err
+	}
+	if p.Destroy {
+		return p.planDestroy(files)
+	}
+	p.next.Installed = true
+	p.next.NeedsLauncher = needsLauncher(p.State) || p.Only == OnlyRepos && p.records.NeedsLauncher
+	// What a hook needs comes before the hook.
+	return inOrder(
+		p.planLauncher,
+		func() error { return p.planUpgrade(files) },
+		func() error { return p.planStateFolder(files) },
+		p.planBaseList,
+		p.planHooks,
+	)
+}
+
+func (p *planner) planDestroy(files stateFiles) error {
+	p.next.Installed, p.next.NeedsLauncher = false, false
+	if err := p.planHooks(); err != nil {
+		return err
+	}
+	p.add(files.removal()...)
+	if err := inOrder(p.planBaseList, p.planLauncher); err != nil || !p.Purge {
+		return err
+	}
+	return p.planPurge()
+}
+
+func (p *planner) planHooks() error {
+	if p.Only == OnlyRepos {
+		return p.planRepos()
+	}
+	return inOrder(p.planEditors, p.planRepos)
+}
+
+// recordsLost reports whether a destroy must go by the desired state, for want of records.
+func (p *planner) recordsLost() bool {
+	return p.Destroy && p.State != nil && p.listed && !p.records.Installed
+}
+
+func (p *planner) planEdits() error {
+	for _, edit := range p.Edits {
+		path, err := disk.Resolve(edit.Path)
+		if err != nil {
+			return err
+		}
+		if path != edit.Path {
+			if err := p.confine(edit.Path, path); err != nil {
+				return err
+			}
+		}
+		found, err := disk.Read(path)
+		if err != nil {
+			return err
+		}
+		switch {
+		case holds(found, edit.After):
+		case holds(found, edit.Before):
+			p.add(rewrite(path, found, edit.After, "the configuration"))
+		default:
+			return fmt.Errorf("%s %w: run the command again", edit.Path, ErrStale)
+		}
+	}
+	return nil
+}
+
+// holds reports whether found is a file of these bytes, or is absent where they are nil.
+func holds(found entry.Entry, data []byte) bool {
+	return (found.Kind == entry.Absent) == (data == nil) && bytes.Equal(found.Data, data)
+}
+
+// rewrite returns the step that gives a file these bytes and keeps its mode. Nil deletes the file.
+func rewrite(path string, found entry.Entry, data []byte, why string) journal.Step {
+	step := journal.Step{Path: path, Before: journal.Version{Entry: found}, Why: why}
+	if data != nil {
+		step.After.Entry = entry.Entry{Kind: entry.File, Mode: found.Mode, Data: data}
+	}
+	return step
+}
+
+func inOrder(parts ...func() error) error {
+	for _, part := range parts {
+		if err := part(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// eachOf runs do for 0 to n-1 on every core. Of several errors it returns the first by index, so
+// that the same input always gives the same message.
+func eachOf(n int, progress func(done, total int), do func(i int) error) error {
+	if n == 1 {
+		return do(0)
+	}
+	var group errgroup.Group
+	group.SetLimit(2 * runtime.GOMAXPROCS(0)) // some wait for git
+	var mu sync.Mutex
+	errs, done := make([]error, n), 0
+	for i := range n {
+		group.Go(func() error {
+			errs[i] = do(i)
+			mu.Lock()
+			defer mu.Unlock()
+			if done++; progress != nil {
+				progress(done, n)
+			}
+			return errs[i]
+		})
+	}
+	if group.Wait() == nil {
+		return nil
+	}
+	return errs[slices.IndexFunc(errs, func(err error) bool { return err != nil })]
+}
+
+func withoutRepeats(texts []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(texts, func(text string) bool {
+		repeated := seen[text]
+		seen[text] = true
+		return repeated
+	})
+}
