@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"time"
 	"unicode/utf8"
@@ -49,15 +50,23 @@ func Run(ctx context.Context, m schemas.Machine, name string, args []string, std
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", script, err)
 	}
-	output, err := execute(ctx, m, append(argv, args...), payload, stderr)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", script, err)
+	reply, err := execute(ctx, m, append(argv, args...), payload, stderr)
+	if err == nil {
+		if reply, err = oneObject(reply); err == nil {
+			return reply, nil
+		}
+		err = fmt.Errorf("%w: it must print one JSON object, and anything else to stderr", err)
 	}
-	reply, err := oneObject(output)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w: it must print one JSON object, and anything else to stderr", script, err)
+	if sh == bash && savedForWindows(script) {
+		err = fmt.Errorf("%w; bash cannot read its CRLF line ends or byte order mark: save it as plain UTF-8 with LF", err)
 	}
-	return reply, nil
+	return nil, fmt.Errorf("%s: %w", script, err)
+}
+
+// savedForWindows looks for a cause of failure that bash's own messages do not name.
+func savedForWindows(script string) bool {
+	text, _ := os.ReadFile(script)
+	return bytes.Contains(text, []byte("\r\n")) || !bytes.Equal(decode(text), text)
 }
 
 // execute leaves the script in x7's process group, so that an editor that ends the hook ends it too.

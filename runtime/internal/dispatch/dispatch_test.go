@@ -91,6 +91,7 @@ func TestScripts(t *testing.T) {
 		"arguments stay text":   {`printf '{"a": "%s"}' "$1"`, `{"a":"$(x) y"}`},
 		"failure after a reply": {`echo '{"decision": "block"}'; exit 2`, "error: exit status 2"},
 		"killed":                {`kill -9 $$`, "error: killed"},
+		"saved on Windows":      {"if true; then\r\necho {}\r\nfi\r\n", "error: CRLF"},
 		"endless reply":         {`yes`, "error: over 4 MiB"},
 		// The child ends when the test's folder is removed.
 		"lingering child": {`while [ -e "$0" ]; do sleep 0.1; done & echo '{"a": 1}'`, `{"a":1}`},
