@@ -15,14 +15,16 @@ import (
 // locate returns the absolute path of a script, still without an extension if its name has none.
 // The first folder that holds either twin wins, so that every OS runs the same hook.
 func locate(m schemas.Machine, name string) (string, error) {
-	stem := filepath.FromSlash(name)
+	slashed := strings.ReplaceAll(name, `\`, "/") // a path typed on Windows serves every OS
+	stem := filepath.FromSlash(slashed)
 	var folders []string
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(name), "~/"); ok {
+	if rest, ok := strings.CutPrefix(slashed, "~/"); ok {
 		stem, folders = filepath.FromSlash(rest), []string{m.Home}
 	} else if filepath.IsAbs(stem) {
 		stem, folders = filepath.Base(stem), []string{filepath.Dir(stem)}
 	} else if file := userFileNaming(m, name); file != "" {
 		// A personal hook fires in every folder that its user opens, a stranger's clone included.
+		// x7 anchors the paths that it writes there; this one was written by hand.
 		for base := range schemas.Bases(m) {
 			folders = append(folders, baseFolders(base)...)
 		}
@@ -31,7 +33,7 @@ func locate(m schemas.Machine, name string) (string, error) {
 				"run `x7 apply`, or start the script's path with ~/", name, file)
 		}
 	} else {
-		folders = projectFolders(m)
+		folders = projectFolders(m, stem)
 	}
 
 	var tried []string
@@ -52,7 +54,7 @@ func locate(m schemas.Machine, name string) (string, error) {
 
 // projectFolders lists where the script of a project's hook may be: from the working folder up to
 // the top of its repository, or else of its base, and then in the bases that serve that folder.
-func projectFolders(m schemas.Machine) []string {
+func projectFolders(m schemas.Machine, stem string) []string {
 	here := schemas.RealPath(m.Dir)
 	repo, inRepo := schemas.FindRepository(here)
 	top, holdsBase := repo.Root, false
@@ -73,20 +75,20 @@ func projectFolders(m schemas.Machine) []string {
 	if top == "" {
 		top = here
 	}
-	if inRepo && !holdsBase {
-		// The hook was declared outside this repository, which must not shadow the declared script.
+	if inRepo && !holdsBase || !filepath.IsLocal(stem) {
+		// The declared script lies outside this repository, which must not shadow it.
 		return append(served, upward(here, top)...)
 	}
 	return append(upward(here, top), served...)
 }
 
-// baseFolders returns the folder of a base's x7.yaml, where relative paths start, and the base itself.
+// baseFolders returns a base's own folder, and that of its x7.yaml.
 func baseFolders(base schemas.Base) []string {
 	var install schemas.Install
 	if schemas.ReadState(filepath.Join(base.StateDir, schemas.InstallFile), &install) != nil || !filepath.IsAbs(install.Config) {
 		return []string{base.Dir}
 	}
-	return []string{filepath.Dir(install.Config), base.Dir}
+	return []string{base.Dir, filepath.Dir(install.Config)}
 }
 
 // userFileNaming returns a user-scope hooks file that passes name to `run`, or "". An editor does

@@ -56,8 +56,15 @@ func TestSearch(t *testing.T) {
 func TestAnchoredNames(t *testing.T) {
 	m := machine(t, map[string]string{"h/hook.ps1": "", "clone/h/hook.sh": "", "clone/~/h/hook.sh": ""})
 	m.Dir = filepath.Join(m.Home, "clone")
-	for _, name := range []string{"~/h/hook", m.Home + "/h/hook"} {
+	for _, name := range []string{"~/h/hook", `~\h\hook`, m.Home + "/h/hook"} {
 		got, err := locate(m, name)
 		outcome(t, got, err, m.Home+"/h/hook")
 	}
+}
+
+func TestPathOutOfTheBaseStartsAtTheBase(t *testing.T) {
+	m := machine(t, map[string]string{"h/hook.sh": "", "base/h/hook.sh": "", "base/.x7-code-line/install.json": "{}"})
+	m.Dir, m.Env = filepath.Join(m.Home, "base", "sub"), []string{schemas.BaseVar + "=" + m.Home + "/base"}
+	got, err := locate(m, "../h/hook")
+	outcome(t, got, err, m.Home+"/h/hook")
 }
