@@ -1,0 +1,28 @@
+#!/bin/sh
+# playbook.yml provisions x7 for one user, here on this machine. `x7 apply --json` lists what it
+# changed, so a second run reports no change.
+set -eu
+. "$(dirname "$0")/../sandbox.sh"
+need ansible-playbook
+
+# Ansible takes ~ from the account, not from HOME, so its scratch folder is moved by name.
+export ANSIBLE_REMOTE_TEMP="$work/ansible" ANSIBLE_PIPELINING=1 ANSIBLE_PYTHON_INTERPRETER=auto_silent
+
+provision() {
+	echo '$ ansible-playbook playbook.yml'
+	ansible-playbook -i localhost, -c local -e "{\"x7_binary\": \"$work/bin/x7\"}" "$here/playbook.yml" \
+		</dev/null >"$work/log" 2>&1 || { cat "$work/log" && fail "the playbook failed"; }
+	grep 'changed=' "$work/log"
+}
+
+new_repo "$HOME/work/project"
+
+say "The first run installs everything."
+provision
+grep -q 'changed=3 ' "$work/log" || fail "all three tasks should report a change"
+claude_writes "$HOME/.claude/settings.json" app.py "first = 1" "second = 2"
+commit_counts 2
+
+provision
+grep -q 'changed=0 ' "$work/log" || fail "the second run changed something"
+say "The second run reported no change."

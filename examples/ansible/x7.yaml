@@ -1,0 +1,4 @@
+repos: [~/work/*]
+editors:
+  claude: {scope: user}
+  codex: {scope: user}

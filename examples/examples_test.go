@@ -1,0 +1,68 @@
+// Package examples tests the scripts in this folder. Each checks its own steps, and ends on a line
+// that it reaches only if all went well.
+package examples
+
+import (
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+func TestExamples(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the examples are POSIX shell scripts")
+	}
+	// Go's test cache knows only of the files that the test itself looks at.
+	if err := filepath.Walk("..", func(_ string, info fs.FileInfo, err error) error {
+		if err == nil && info.Name() == ".git" && info.IsDir() {
+			return filepath.SkipDir
+		}
+		return err
+	}); err != nil {
+		t.Fatal(err)
+	}
+	binary := filepath.Join(t.TempDir(), "x7")
+	build := exec.Command("go", "build", "-o", binary, "../cmd/x7")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("go build: %v\n%s", err, out)
+	}
+
+	for _, example := range []struct{ command, tool, lastLine string }{
+		{"ansible/run.sh", "ansible-playbook", "The second run reported no change."},
+		{"changelog-guard/run.sh pwsh", "pwsh", "The guard works under pwsh."},
+		{"changelog-guard/run.sh bash", "bash", "The guard works under bash."},
+		{"quickstart.sh", "git", "is byte for byte as it was."},
+		{"beads/run.sh", "bd", "Both editors run bd prime."},
+		{"chezmoi/run.sh", "chezmoi", "x7 kept no state."},
+		{"ci-drift/run.sh", "git", "CI passes again."},
+		{"devcontainer/run.sh", "git", "Not run: Docker, the image and the mount."},
+		{"stow/run.sh", "stow", "the dotfiles are as committed."},
+	} {
+		t.Run(example.command, func(t *testing.T) {
+			t.Parallel()
+			if _, err := exec.LookPath(example.tool); err != nil {
+				if os.Getenv("X7_TEST_REQUIRE_TOOLS") == "1" {
+					t.Fatal(err)
+				}
+				t.Skipf("%s is not installed", example.tool)
+			}
+			home, scratch := t.TempDir(), t.TempDir()
+			script := exec.Command("sh", strings.Fields(example.command)...)
+			script.Env = []string{"X7=" + binary, "HOME=" + home, "TMPDIR=" + scratch, "PATH=" + os.Getenv("PATH")}
+			out, err := script.CombinedOutput()
+			if err != nil || !strings.HasSuffix(string(out), example.lastLine+"\n") {
+				t.Errorf("want it to end with %q, got error %v and:\n%s", example.lastLine, err, out)
+			}
+			for _, dir := range []string{home, scratch} {
+				if left, err := os.ReadDir(dir); err != nil || len(left) > 0 {
+					t.Errorf("it left %v in the caller's %s (error %v)", left, dir, err)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,3 @@
+repos: [~/work/*]
+editors:
+  claude: {scope: user}
