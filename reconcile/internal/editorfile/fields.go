@@ -23,7 +23,7 @@ func systems() []string { return []string{windows, "darwin", "linux"} }
 
 // handler returns a hook's handler, with no event yet. It has no Fields if it has no command for this OS.
 func (r *renderer) handler(h hook) (handler, error) {
-	w := handler{Hook: h.Name, Counting: h.counting, Matcher: h.Matcher, Fields: "{}", Replaces: slices.Clone(h.Replaces)}
+	w := handler{Hook: h.Name, Counting: h.counting, Fields: "{}", Replaces: slices.Clone(h.Replaces)}
 	shape := r.editor.Shape
 	var failure error
 	set := func(key, value string) {
@@ -73,14 +73,10 @@ func (r *renderer) handler(h hook) (handler, error) {
 		set(timeoutKey, timeout)
 	}
 	for _, field := range jsonedit.Value(string(h.Fields[r.editor.Name])).Children() {
-		switch {
-		case field.Key == matcherKey:
-			w.Matcher = field.Text()
-		case field.Key == commandKey || field.Key == "":
-			return handler{}, fmt.Errorf("`fields:` cannot set %q: use `run:` or `script:` for the command", field.Key)
-		default:
-			set(field.Key, field.JSON)
+		if field.Key == commandKey || field.Key == matcherKey || field.Key == "" {
+			return handler{}, fmt.Errorf("`fields:` cannot set %q: remove it", field.Key)
 		}
+		set(field.Key, field.JSON)
 	}
 	return w, cmp.Or(failure, r.vet(h, written))
 }
@@ -93,7 +89,7 @@ func (r *renderer) vet(h hook, commands []string) error {
 		}
 		_, callsX7 := command.Parse(text, r.state.Binary)
 		callsX7 = callsX7 && (h.counting != "" || h.Script != "")
-		if r.mentionsMachine(text) || callsX7 && (command.IsLocalPath(r.state.Binary) || h.Script != "" && command.IsLocalPath(r.script(h))) {
+		if r.mentionsMachine(text) || callsX7 && (r.binaryIsLocal() || h.Script != "" && command.IsLocalPath(r.script(h))) {
 			r.hooks.LocalPath = append(r.hooks.LocalPath, text)
 		}
 	}
@@ -106,7 +102,7 @@ func (r *renderer) commandOn(h hook, system string) (string, error) {
 	if system == windows {
 		shell = r.editor.Shape.WindowsShell
 	}
-	binary := r.state.Binary
+	binary := r.fromHome(r.state.Binary)
 	switch {
 	case h.RunOn[system] != "":
 		return h.RunOn[system], nil
@@ -141,10 +137,28 @@ func (r *renderer) script(h hook) string {
 		}
 		return filepath.ToSlash(rel)
 	}
-	if rel, err := filepath.Rel(r.m.Home, path); err == nil && filepath.IsLocal(rel) {
-		return "~/" + filepath.ToSlash(rel)
+	return r.fromHome(path)
+}
+
+// fromHome spells a path under the home folder with ~, so that it serves other machines too.
+func (r *renderer) fromHome(path string) string {
+	if rel, ok := under(r.m.Home, path); ok {
+		return "~/" + rel
 	}
 	return filepath.ToSlash(path)
+}
+
+func under(dir, path string) (rel string, ok bool) {
+	rel, err := filepath.Rel(dir, path)
+	return filepath.ToSlash(rel), err == nil && filepath.IsAbs(dir) && filepath.IsLocal(rel)
+}
+
+// binaryIsLocal reports whether hooks name x7 by a path that depends on this machine, or on where
+// the project lies in it.
+func (r *renderer) binaryIsLocal() bool {
+	_, inBase := under(r.state.Base, r.state.Binary)
+	_, baseHoldsHome := under(r.state.Base, r.m.Home)
+	return command.IsLocalPath(r.fromHome(r.state.Binary)) || inBase && !baseHoldsHome
 }
 
 // timeout returns a hook's timeout in the editor's unit, rounded up where that must be whole.

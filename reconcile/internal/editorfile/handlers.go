@@ -169,7 +169,9 @@ func (p *pass) returnDisplaced() {
 		present := func(s *slot) bool { return s.Command == old.command() && p.sameMatcher(s.handler, old) }
 		switch {
 		case p.superseded(old) || slices.ContainsFunc(p.want.handlers, stillWanted):
-			if !slices.ContainsFunc(p.record.Displaced, func(h handler) bool { return h.Event == old.Event && h.Matcher == old.Matcher && h.Fields == old.Fields }) {
+			if !slices.ContainsFunc(p.record.Displaced, func(h handler) bool {
+				return h.Event == old.Event && h.Matcher == old.Matcher && h.Fields == old.Fields
+			}) {
 				p.record.Displaced = append(p.record.Displaced, old)
 			}
 		case old.Counting != "" && slices.ContainsFunc(p.others, Record.counts):

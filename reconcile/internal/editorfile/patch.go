@@ -159,15 +159,23 @@ func (p *pass) warn(format string, args ...any) {
 
 // warnOfDialect tells of what the editor rejects and x7 leaves, since it is not x7's.
 func (p *pass) warnOfDialect() {
-	title, rules, dialect := p.editor.Title, p.editor.Rules, p.doc.Dialect
+	rules, dialect, loading := p.editor.Rules, p.doc.Dialect, p.editor.Conduct().Loading
+	rejects := p.editor.Title + " rejects"
+	if loading.Unconfirmed {
+		rejects = p.editor.Title + " may reject"
+	}
+	if dialect.BOM && loading.BOMCaveat != "" {
+		p.warn("%s reads a file that starts with a byte order mark (BOM), but %s may not: save it as UTF-8 without one",
+			p.editor.Title, loading.BOMCaveat)
+	}
 	if dialect.BOM && !rules.AcceptsBOM {
-		p.warn("%s rejects a file that starts with a byte order mark (BOM): save it as UTF-8 without one", title)
+		p.warn("%s a file that starts with a byte order mark (BOM): save it as UTF-8 without one", rejects)
 	}
 	if dialect.CommentLine > 0 && !rules.AcceptsComments {
-		p.warn("%s rejects a file with comments: remove them, from line %d on", title, dialect.CommentLine)
+		p.warn("%s a file with comments: remove them, from line %d on", rejects, dialect.CommentLine)
 	}
 	if dialect.TrailingCommaLine > 0 {
-		p.warn("%s rejects a file with a trailing comma: remove the one on line %d", title, dialect.TrailingCommaLine)
+		p.warn("%s a file with a trailing comma: remove the one on line %d", rejects, dialect.TrailingCommaLine)
 	}
 	if len(p.want.handlers) == 0 {
 		return
@@ -175,15 +183,15 @@ func (p *pass) warnOfDialect() {
 	root := p.doc.Root()
 	for _, member := range root.Children() {
 		if rules.TopLevelKeys != nil && !slices.Contains(rules.TopLevelKeys, member.Key) {
-			p.warn("%s rejects a file with the top-level key %q: remove it from line %d", title, member.Key, p.doc.Line(member))
+			p.warn("%s a file with the top-level key %q: remove it from line %d", rejects, member.Key, p.doc.Line(member))
 		}
 	}
 	if version := root.Member(versionKey); p.editor.Shape.Version > 0 && version.Kind != jsonedit.Absent && version.Kind != jsonedit.Number {
-		p.warn("%s rejects a file whose %q is not a number: correct line %d", title, versionKey, p.doc.Line(version))
+		p.warn("%s a file whose %q is not a number: correct line %d", rejects, versionKey, p.doc.Line(version))
 	}
 	for _, event := range p.peek(p.hooksPath()).Children() {
 		if rules.DropsUnknownEvent && event.Kind == jsonedit.List && !slices.Contains(p.editor.Events.Native(), event.Key) {
-			p.warn("%s rejects a file with an event that it does not know: check %q on line %d", title, event.Key, p.doc.Line(event))
+			p.warn("%s a file with an event that it does not know: check %q on line %d", rejects, event.Key, p.doc.Line(event))
 		}
 	}
 }

@@ -157,7 +157,7 @@ func (r *renderer) render(h hook) error {
 	}
 	for _, event := range events {
 		w := template
-		w.Event, w.Matcher = event, r.matcher(h, event, template.Matcher)
+		w.Event, w.Matcher = event, r.matcher(h, event)
 		if slices.ContainsFunc(r.hooks.Want.handlers, func(other handler) bool {
 			return other.Event == w.Event && other.Matcher == w.Matcher && other.command() == w.command()
 		}) {
@@ -191,19 +191,29 @@ func (r *renderer) nativeEvents(h hook) []string {
 	return events
 }
 
-// matcher returns a hook's matcher on one native event. raw is the one that it spells out, if any.
-func (r *renderer) matcher(h hook, event, raw string) string {
-	events := r.editor.Events
-	if slices.Contains(events.IgnoreMatcher, event) {
-		if raw != "" {
+// matcher returns a hook's matcher on one native event.
+func (r *renderer) matcher(h hook, event string) string {
+	if slices.Contains(r.editor.Events.IgnoreMatcher, event) {
+		if h.Matcher != "" {
 			r.warn("hook %q: %s ignores a matcher on %s, so the hook always runs there", h.Name, r.editor.Title, event)
 		}
 		return ""
 	}
-	// On the other portable events a matcher is not about tools, and one for tools would never match.
-	portable := events.PortableName(event)
-	if raw == "" && len(h.Tools) > 0 && (portable == schemas.PreTool || portable == schemas.PostTool || portable == "") {
-		return r.editor.Tools.Matcher(h.Tools...)
+	if len(h.Tools) == 0 {
+		return h.Matcher
 	}
-	return raw
+	// Elsewhere a matcher is tried on something other than a tool's name, and would never match.
+	if !r.matchesTools(event) {
+		return ""
+	}
+	return r.editor.Tools.Matcher(h.Tools...)
+}
+
+// matchesTools reports whether an event is about a tool. Of one that x7 knows nothing about, it takes the user's word.
+func (r *renderer) matchesTools(event string) bool {
+	if portable := r.editor.Events.PortableName(event); portable != "" {
+		return portable == schemas.PreTool || portable == schemas.PostTool
+	}
+	exchange, known := r.editor.Conduct().Exchanges[event]
+	return !known || exchange.Subject == "" || exchange.Subject == r.editor.Payload.Tool
 }
