@@ -1,13 +1,10 @@
 package desired
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/x7-code-line/x7/schemas"
@@ -15,11 +12,11 @@ import (
 
 // confinement keeps a configuration that may have come with a clone inside that clone.
 type confinement struct {
-	repo schemas.Repository
-	file string // what the user would name with -f
-	// tracked returns the layer that git tracks, or "". Asking costs as much as a whole plan, so
-	// it waits until something lies outside.
-	tracked func() (string, error)
+	file  string          // what the user would name with -f
+	roots map[string]bool // the repository, and folders that the user has chosen
+	// tracked returns the layers that git tracks. Asking costs as much as a whole plan, so it
+	// waits until something lies outside.
+	tracked func() ([]string, error)
 }
 
 // Permit returns an error if this configuration may not write at path, which is resolved here.
@@ -28,17 +25,21 @@ func (s *State) Permit(path string) error {
 	if s.Confined == "" {
 		return nil
 	}
-	if s.confinement == nil {
-		if path = schemas.RealPath(path); !within(s.Confined, path) {
-			return fmt.Errorf("%s lies outside %s: name the configuration with -f to allow that", path, s.Confined)
-		}
-		return nil
+	c := s.confinement
+	if c == nil { // the caller made this State
+		c = &confinement{file: s.File, roots: map[string]bool{s.Confined: true}}
+		c.tracked = func() ([]string, error) { return []string{s.File}, nil }
 	}
-	return s.confinement.permit(path)
+	return c.permit(path)
 }
 
 func (c *confinement) holds(path string) bool {
-	return within(c.repo.Root, path) || within(c.repo.CommonDir, path)
+	for ; !c.roots[path]; path = filepath.Dir(path) {
+		if path == filepath.Dir(path) {
+			return false
+		}
+	}
+	return true
 }
 
 func (c *confinement) permit(path string) error {
@@ -47,18 +48,26 @@ func (c *confinement) permit(path string) error {
 	}
 	tracked, err := c.tracked()
 	if err != nil {
-		return fmt.Errorf("%s configures %s, outside its repository, and git cannot say whether it came with a clone (%w): "+
+		return fmt.Errorf("%s reaches outside its repository to %s, and git cannot say whether it came with a clone (%w): "+
 			"read it, then name it with -f %s", c.file, path, err, c.file)
 	}
-	if tracked != "" {
+	if len(tracked) > 0 {
 		return fmt.Errorf("%s is tracked by git, so it may have come with a clone, and it reaches outside its repository to %s: "+
-			"read it, then allow that with -f %s", tracked, path, c.file)
+			"read it, then allow that with -f %s", tracked[0], path, c.file)
 	}
 	return nil
 }
 
-// confinement returns nil for a source that may configure anything.
-func (l *loader) confinement() *confinement {
+// reach is a folder that one key of the configuration selects, and the files written there.
+type reach struct {
+	key   keyPath
+	roots []string
+	files []string
+}
+
+// confine refuses a state that reaches outside a tracked file's repository, other than to the
+// folders that the user has chosen.
+func (l *loader) confine(state *State, chosen []string) error {
 	if l.source.named || len(l.files) == 0 {
 		return nil
 	}
@@ -66,53 +75,86 @@ func (l *loader) confinement() *confinement {
 	if !ok {
 		return nil
 	}
-	return &confinement{
-		repo: repo, file: cmp.Or(l.source.file, l.source.localFile()),
-		tracked: sync.OnceValues(func() (string, error) { return firstTracked(l.machine, l.source.dir, l.files) }),
+	c := &confinement{
+		file: cmp.Or(l.source.file, l.source.localFile()), roots: map[string]bool{},
+		tracked: sync.OnceValues(func() ([]string, error) { return trackedAmong(l.machine, l.source.dir, l.files...) }),
 	}
-}
-
-// confine refuses a state that reaches outside a tracked file's repository, other than to the
-// repositories that the user has chosen, given by their common git folders.
-func (l *loader) confine(state *State, chosen map[string]bool) error {
-	c := l.confinement()
-	if c == nil {
-		return nil
+	for _, root := range append(rootsOf(repo), chosen...) {
+		c.roots[root] = true
 	}
-	paths, projects, leaves := []string{state.Base, schemas.StateDir(state.Base)}, []string{}, false
-	for _, repo := range state.Repos {
-		if chosen[repo.CommonDir] {
-			leaves = leaves || !c.holds(repo.Root)
-		} else {
-			paths, projects = append(paths, repo.Root, repo.CommonDir), append(projects, repo.Root)
+	for _, r := range reaches(l.machine, state) {
+		for _, root := range r.roots {
+			if !c.holds(root) && l.usersOwnChoice(c, r.key) {
+				c.roots[root] = true
+			}
+		}
+		for _, path := range append(r.roots, r.files...) {
+			if !c.holds(schemas.RealPath(path)) {
+				return c.permit(path) // if git tracks no layer, all else is allowed too
+			}
 		}
 	}
-	for _, editor := range state.Editors {
-		paths = append(paths, editorPaths(l.machine, editor, state.Base, projects)...)
-	}
-	for _, path := range paths {
-		if path = schemas.RealPath(path); !c.holds(path) {
-			return c.permit(path) // if git tracks no layer, all else is allowed too
-		}
-	}
-	if !leaves {
-		state.Confined, state.confinement = c.repo.Root, c
-	}
+	state.Confined, state.confinement = repo.Root, c
 	return nil
 }
 
+// usersOwnChoice reports whether an untracked layer set a key, while the tracked one declares no
+// command that the choice would carry out of the repository.
+func (l *loader) usersOwnChoice(c *confinement, key keyPath) bool {
+	tracked, err := c.tracked()
+	return err == nil && len(tracked) > 0 && l.isSet(key) && !slices.ContainsFunc(tracked, func(file string) bool {
+		return file == l.at[key].source || file == l.at["gitDirs"].source || slices.Contains(l.commanding, file)
+	})
+}
+
+func carriesCommands(values map[string]any) bool {
+	editors, _ := values["editors"].(map[string]any)
+	for _, editor := range editors {
+		if options, _ := editor.(map[string]any); options["settings"] != nil {
+			return true
+		}
+	}
+	return values["hooks"] != nil || values["binary"] != nil
+}
+
+func rootsOf(repos ...schemas.Repository) []string {
+	var roots []string
+	for _, repo := range repos {
+		roots = append(roots, repo.Root, repo.CommonDir)
+	}
+	return roots
+}
+
+func reaches(m schemas.Machine, state *State) []reach {
+	all := []reach{
+		{key: "base", roots: []string{state.Base}, files: []string{schemas.StateDir(state.Base)}},
+		{key: "repos", roots: rootsOf(state.Repos...)},
+	}
+	for _, editor := range state.Editors {
+		r := reach{key: keyPath("editors").to(editor.Name, "scope"), files: editorPaths(m, editor, state)}
+		if editor.Scope == ScopeUser { // the links in the user's own folder are the user's
+			r.roots = []string{schemas.RealPath(schemas.EditorNamed(editor.Name).UserDir(m))}
+			for _, file := range r.files {
+				r.roots = append(r.roots, schemas.RealPath(file))
+			}
+		}
+		all = append(all, r)
+	}
+	return all
+}
+
 // editorPaths lists the files that an editor's entry can write.
-func editorPaths(m schemas.Machine, editor Editor, base string, projects []string) []string {
+func editorPaths(m schemas.Machine, editor Editor, state *State) []string {
 	contract := schemas.EditorNamed(editor.Name)
 	files, dirs := contract.Files, []string{}
 	switch editor.Scope {
 	case ScopeUser:
 		dirs = append(dirs, contract.UserDir(m))
 	case ScopeBase:
-		dirs = append(dirs, filepath.Join(base, files.Dir))
+		dirs = append(dirs, filepath.Join(state.Base, files.Dir))
 	case ScopeRepos:
-		for _, project := range projects {
-			dirs = append(dirs, filepath.Join(project, files.Dir))
+		for _, repo := range state.Repos {
+			dirs = append(dirs, filepath.Join(repo.Root, files.Dir))
 		}
 	}
 	names := []string{files.Hooks, files.Manifest}
@@ -130,35 +172,4 @@ func editorPaths(m schemas.Machine, editor Editor, base string, projects []strin
 		}
 	}
 	return paths
-}
-
-// firstTracked asks about files in dir. Letter case is ignored, as some file systems ignore it.
-func firstTracked(m schemas.Machine, dir string, files []string) (string, error) {
-	args := []string{"ls-files", "-z", "--"}
-	for _, file := range files {
-		args = append(args, ":(icase,literal)"+filepath.Base(file))
-	}
-	out, err := git(m, dir, args...)
-	if name, _, _ := strings.Cut(out, "\x00"); name != "" {
-		return filepath.Join(dir, name), err
-	}
-	return "", err
-}
-
-// git answers for the repository around dir, even when x7 runs under another's hook.
-func git(m schemas.Machine, dir string, args ...string) (string, error) {
-	cmd := exec.Command("git", append([]string{"--no-optional-locks"}, args...)...)
-	cmd.Dir = dir
-	cmd.Env = slices.DeleteFunc(append([]string{}, m.Env...), func(variable string) bool {
-		name, _, _ := strings.Cut(strings.ToUpper(variable), "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"}, name) ||
-			strings.HasPrefix(name, "GIT_") && strings.HasSuffix(name, "_PATHSPECS")
-	})
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if cause, _, _ := strings.Cut(stderr.String(), "\n"); err != nil && cause != "" {
-		err = fmt.Errorf("%w: %s", err, cause)
-	}
-	return string(out), err
 }

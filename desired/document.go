@@ -1,7 +1,6 @@
 package desired
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -20,10 +19,15 @@ const maxFileSize = 1 << 20
 
 // document is one YAML file, parsed.
 type document struct {
-	path  string
-	lines []string   // the text as UTF-8, each line with its ending
-	root  *yaml.Node // nil if there are only comments
+	path   string
+	text   string     // as UTF-8, with no byte order mark
+	lines  []string   // each with its ending
+	starts []int      // the offset of each line
+	root   *yaml.Node // nil if there are only comments
+	cursor cursor
 }
+
+type cursor struct{ line, column, offset int }
 
 // readFile returns nil for a file that does not exist, and an empty slice for an empty one.
 func readFile(path string) ([]byte, error) {
@@ -56,17 +60,18 @@ func parse(path string, data []byte) (*document, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w: save it as UTF-8", path, err)
 	}
-	doc := &document{path: path, lines: splitLines(text)}
+	doc, start := &document{path: path, text: text, lines: splitLines(text)}, 0
 	for i, line := range doc.lines {
+		doc.starts, start = append(doc.starts, start), start+len(line)
 		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
 			return nil, fmt.Errorf("%s:%d: this is not UTF-8 text: save the file as UTF-8", path, i+1)
 		}
 	}
-	decoder := yaml.NewDecoder(bytes.NewReader([]byte(text)))
+	decoder := yaml.NewDecoder(strings.NewReader(text))
 	for {
 		var next yaml.Node
 		if err := decoder.Decode(&next); errors.Is(err, io.EOF) {
-			return doc, nil
+			return doc, doc.checkSize()
 		} else if err != nil {
 			return nil, doc.syntaxError(err)
 		}
@@ -93,19 +98,20 @@ func splitLines(text string) []string {
 	return append(lines, text[start:])
 }
 
-// from returns the rest of the line on which a node starts.
-func (d *document) from(node *yaml.Node) string {
+// offset returns where a node starts in the text. The parser counts columns in characters.
+func (d *document) offset(node *yaml.Node) int {
 	if node.Line < 1 || node.Line > len(d.lines) {
-		return ""
+		return len(d.text)
 	}
-	line, column := d.lines[node.Line-1], 1
-	for i := range line {
-		if column == node.Column {
-			return line[i:]
-		}
-		column++
+	// Nodes are mostly asked for in order. Going on from the last keeps one long line linear.
+	if d.cursor.line != node.Line || d.cursor.column > node.Column {
+		d.cursor = cursor{line: node.Line, column: 1, offset: d.starts[node.Line-1]}
 	}
-	return ""
+	for ; d.cursor.column < node.Column; d.cursor.column++ {
+		_, size := utf8.DecodeRuneInString(d.text[d.cursor.offset:])
+		d.cursor.offset += size
+	}
+	return d.cursor.offset
 }
 
 // syntaxError puts the parser's complaint in the terms of what people mistype.

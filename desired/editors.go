@@ -68,6 +68,13 @@ func (l *loader) editor(contract *schemas.Editor, config schemas.EditorConfig) E
 	if editor.Settings != nil && files.Settings == "" {
 		l.fail(l.at[path.to("settings")], "%s has no JSON settings file for x7 to merge into: remove settings", contract.Title)
 	}
+	if editor.Settings != nil && files.Settings != "" {
+		for _, field := range l.conduct(contract).Loading.Settings {
+			if cause := misfit(field, editor.Settings); cause != "" {
+				l.fail(l.at[path.to("settings").to(strings.Split(field.Path, ".")...)], "%s drops its whole settings file unless %s", contract.Title, cause)
+			}
+		}
+	}
 	if key := contract.Shape.HooksKey; key != "" && config.Settings[key] != nil {
 		l.fail(l.at[path.to("settings", key)], "settings cannot hold %q: declare hooks under the top-level hooks key", key)
 	}

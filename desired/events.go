@@ -115,3 +115,12 @@ func nativeEvents(hook Hook, editor *schemas.Editor) []string {
 	}
 	return names
 }
+
+// mayConcernTool gives a native event that has no portable name the benefit of the doubt.
+func mayConcernTool(event Event) bool {
+	portable := schemas.Event(event.Name)
+	if editor := schemas.EditorNamed(event.Owner); editor != nil {
+		portable = editor.Events.PortableName(event.Name)
+	}
+	return portable == schemas.PreTool || portable == schemas.PostTool || portable == ""
+}

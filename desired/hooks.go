@@ -3,10 +3,8 @@ package desired
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
-	"regexp/syntax"
 	"slices"
 	"strconv"
 	"strings"
@@ -67,19 +65,26 @@ func (d declaration) hook(editors []Editor) Hook {
 	d.command(&hook)
 	d.selection(&hook)
 	for name, fields := range d.config.Fields {
-		d.checkFields(schemas.EditorNamed(name), fields)
 		if object := d.objectJSON(d.path.to("fields", name), fields); object != nil {
+			d.checkFields(schemas.EditorNamed(name), fields, object)
 			if hook.Fields == nil {
 				hook.Fields = map[string]json.RawMessage{}
 			}
 			hook.Fields[name] = object
 		}
 	}
-	for _, editor := range editors {
-		contract := schemas.EditorNamed(editor.Name)
-		if events := nativeEvents(hook, contract); len(events) > 0 {
-			d.checkAgainst(contract, hook, events)
+	for _, editor := range schemas.Editors() {
+		events := nativeEvents(hook, editor)
+		if slices.ContainsFunc(editors, func(e Editor) bool { return e.Name == editor.Name }) {
+			if len(events) > 0 {
+				d.checkAgainst(editor, hook, events)
+			}
+		} else if slices.Contains(hook.Editors, editor.Name) || slices.ContainsFunc(hook.Events, func(e Event) bool { return e.Owner == editor.Name }) {
+			d.caution(d.where(), "%s is not among the editors, so the hook is not installed there", editor.Name)
 		}
+	}
+	if len(hook.Tools) > 0 && len(hook.Events) > 0 && !slices.ContainsFunc(hook.Events, mayConcernTool) {
+		d.caution(d.where("tools"), "tools has no effect, since none of its events is about a tool")
 	}
 	return hook
 }
@@ -164,51 +169,4 @@ func (d declaration) timeout() time.Duration {
 		return timeout
 	}
 	return 0
-}
-
-// checkFields keeps native fields from overriding what x7 writes and recognises a handler by.
-func (d declaration) checkFields(editor *schemas.Editor, fields map[string]any) {
-	ownKeys := map[string]string{"command": "run", "type": "run", "timeout": "timeout", "matcher": "matcher"}
-	for system, key := range editor.Shape.CommandKeys {
-		ownKeys[key] = system
-	}
-	for field := range fields {
-		at := d.where("fields", editor.Name, field)
-		if key, own := ownKeys[field]; own {
-			d.refuse(at, "x7 writes the field %q itself: use the hook's %s key", field, key)
-		} else if !slices.Contains(editor.Shape.HandlerKeys, field) {
-			d.caution(at, "%s is not known to have the field %q; %s", editor.Title, field, advice(field, editor.Shape.HandlerKeys))
-		}
-	}
-}
-
-// checkAgainst refuses what an editor that gets the hook, on these events, would reject.
-func (d declaration) checkAgainst(editor *schemas.Editor, hook Hook, events []string) {
-	shape := editor.Shape
-	if shape.MaxTimeout > 0 && hook.Timeout > shape.MaxTimeout {
-		d.refuse(d.where("timeout"), "timeout %s is past %s's limit of %s: lower it, or leave %s out of the hook's editors",
-			d.config.Timeout, editor.Title, shape.MaxTimeout, editor.Name)
-	}
-	if shape.WholeTimeout && hook.Timeout%shape.TimeoutUnit != 0 {
-		d.refuse(d.where("timeout"), "%s drops its whole file unless a timeout is whole seconds: write %s",
-			editor.Title, hook.Timeout.Truncate(shape.TimeoutUnit)+shape.TimeoutUnit)
-	}
-	if err := matcherError(hook.Matcher); err != nil {
-		d.refuse(d.where("matcher"), "matcher %q is not a regular expression: %v", hook.Matcher, err)
-	}
-	_ = events
-}
-
-// matcherError reports only what no dialect of regular expression accepts.
-func matcherError(matcher string) error {
-	_, err := syntax.Parse(matcher, syntax.Perl)
-	var fault *syntax.Error
-	if matcher == "*" || !errors.As(err, &fault) {
-		return nil
-	}
-	switch fault.Code {
-	case syntax.ErrInvalidPerlOp, syntax.ErrInvalidEscape, syntax.ErrInvalidNamedCapture, syntax.ErrInvalidRepeatSize:
-		return nil
-	}
-	return errors.New(string(fault.Code))
 }

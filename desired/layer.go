@@ -291,7 +291,7 @@ func (l *layer) text(node *yaml.Node, path keyPath) (string, bool) {
 // untagged refuses `run: ! grep x`, from which YAML would take the ! away in silence.
 func (l *layer) untagged(node *yaml.Node) bool {
 	tagged := node.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(node.Tag, "!!")
-	if tagged || strings.HasPrefix(l.doc.from(node), "! ") {
+	if tagged || l.doc.holds(l.doc.offset(node), "! ") {
 		l.fail(l.position(node), "YAML takes a leading ! for a tag: put quotes around the value")
 		return false
 	}

@@ -36,6 +36,10 @@ func Load(options Options) (*State, error) {
 	if err := l.confine(state, nil); err != nil {
 		return nil, err
 	}
+	if l.switchedOffByOldInstall(state.Base) {
+		state.Warnings = append(state.Warnings, "x7-code-line was disabled in "+state.Base+
+			", and this switches it on: run `x7 disable` first to keep it off")
+	}
 	return state, nil
 }
 
@@ -46,13 +50,20 @@ type loader struct {
 	machine schemas.Machine
 	source  source
 	files   []string // the layers that exist
-	config  schemas.Config
+	// commanding lists those of them that declare something to run: hooks, settings or a binary.
+	commanding []string
+	config     schemas.Config
+	conducts   map[string]schemas.Conduct
+	lenient    bool // a repository that has gone is no mistake
 }
 
 // newLoader merges the layers. Edited holds the files that are about to change, by path.
 func newLoader(m schemas.Machine, src source, edited map[string][]byte) (*loader, error) {
-	l := &loader{machine: m, source: src, origins: origins{map[keyPath]position{}, map[keyPath]int{}}}
-	layers := []map[string]any{{"base": ".", "gitDirs": []string{".git"}, "enabled": true}}
+	l := &loader{
+		machine: m, source: src, conducts: map[string]schemas.Conduct{},
+		origins: origins{map[keyPath]position{}, map[keyPath]int{}},
+	}
+	layers := []map[string]any{{"base": ".", "enabled": true}}
 	for _, path := range []string{src.file, src.localFile()} {
 		data, ok := edited[path]
 		if !ok && path != "" {
@@ -65,14 +76,17 @@ func newLoader(m schemas.Machine, src source, edited map[string][]byte) (*loader
 			continue
 		}
 		doc, err := parse(path, data)
-		if err == nil {
-			err = doc.checkSize()
-		}
 		if err != nil {
 			return nil, err
 		}
-		l.files = append(l.files, path)
-		layers = append(layers, (&layer{&l.report, l.origins, doc, len(layers)}).read())
+		values := (&layer{&l.report, l.origins, doc, len(layers)}).read()
+		l.files, layers = append(l.files, path), append(layers, values)
+		if editors, ok := values["editors"].(map[string]any); ok && len(editors) == 0 && len(layers) > 2 && layers[1]["editors"] != nil {
+			l.warn(l.at["editors"], "editors are merged with those of %s, so an empty list takes none away", schemas.ConfigFile)
+		}
+		if carriesCommands(values) {
+			l.commanding = append(l.commanding, path)
+		}
 	}
 	merged := koanf.New(separator)
 	for _, values := range append(layers, l.environment(len(layers))) {
@@ -128,8 +142,8 @@ func (l *loader) base() string {
 	return base
 }
 
-// binary keeps a program's name for PATH to resolve. A path is made absolute, since a hook runs
-// in whatever folder the agent has moved to.
+// binary keeps a program's name for PATH to resolve. A relative path is made absolute, since a
+// hook runs in whatever folder the agent has moved to.
 func (l *loader) binary() string {
 	binary, at := l.config.Binary, l.at["binary"]
 	switch {
@@ -141,6 +155,7 @@ func (l *loader) binary() string {
 		if strings.ContainsAny(binary, " \t") {
 			l.fail(at, "binary is one program, by name or path, and takes no arguments: %q", binary)
 		}
+	case startsAtHome(l.machine, binary): // hooks spell it the same on every machine
 	case at.line == 0:
 		return absolute(l.machine, l.machine.Dir, binary)
 	default:

@@ -21,9 +21,6 @@ func (l *loader) repos(state *State) []schemas.Repository {
 			l.fail(l.at[keyPath("gitDirs").item(i)], "gitDirs: %q must be relative to each entry of repos, like .git", gitDir)
 		}
 	}
-	if len(l.config.GitDirs) == 0 {
-		l.config.GitDirs = []string{".git"}
-	}
 	var found []schemas.Repository
 	if !l.isSet("repos") {
 		if repo, ok := schemas.FindRepository(state.Base); ok {
@@ -33,15 +30,27 @@ func (l *loader) repos(state *State) []schemas.Repository {
 				"list some under repos, or write `repos: []`", state.Base)
 		}
 	}
-	for i, entry := range l.config.Repos {
-		at, dir := l.at[keyPath("repos").item(i)], absolute(l.machine, l.source.dir, entry)
-		if strings.ContainsAny(entry, "*?[{") && !exists(dir) {
-			found = append(found, l.globEntry(entry, at)...)
-		} else {
-			found = append(found, l.plainEntry(dir, entry, at)...)
-		}
+	for i := range l.config.Repos {
+		found = append(found, l.entry(i)...)
 	}
 	return l.distinct(found, slices.ContainsFunc(state.Editors, func(e Editor) bool { return e.Scope == ScopeRepos }))
+}
+
+func (l *loader) gitDirs() []string {
+	if len(l.config.GitDirs) == 0 {
+		return []string{".git"}
+	}
+	return l.config.GitDirs
+}
+
+// entry resolves one item of `repos`. A folder that exists is never taken for a glob.
+func (l *loader) entry(i int) []schemas.Repository {
+	entry, at := l.config.Repos[i], l.at[keyPath("repos").item(i)]
+	dir := absolute(l.machine, l.source.dir, entry)
+	if strings.ContainsAny(entry, "*?[{") && !exists(dir) {
+		return l.globEntry(entry, at)
+	}
+	return l.plainEntry(dir, entry, at)
 }
 
 // distinct keeps one working tree of each repository, the main one if that is listed.
@@ -66,8 +75,8 @@ func (l *loader) distinct(found []schemas.Repository, filesInRepos bool) []schem
 }
 
 func (l *loader) plainEntry(dir, written string, at position) []schemas.Repository {
-	repos, err := repositoriesIn(l.machine, dir, l.config.GitDirs)
-	if err != nil {
+	repos, err := repositoriesIn(l.machine, dir, l.gitDirs())
+	if err != nil && !l.lenient {
 		l.fail(at, "repos: %v%s", err, pathHint(l.machine, written))
 	}
 	return repos
@@ -91,7 +100,7 @@ func (l *loader) globEntry(entry string, at position) []schemas.Repository {
 		if entry.IsDir() && entry.Name() == ".git" && path.Base(pattern) == "**" {
 			return doublestar.SkipDir
 		}
-		for _, gitDir := range l.config.GitDirs {
+		for _, gitDir := range l.gitDirs() {
 			if repo, ok := repositoryOf(l.machine, filepath.Join(start, match), gitDir); ok {
 				repos = append(repos, repo)
 			}

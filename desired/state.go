@@ -21,7 +21,7 @@ type State struct {
 	Hooks   []Hook               // in the order of their declaration
 	Enabled bool
 	Notes   bool
-	Binary  string   // how hooks name x7; "" for the launcher
+	Binary  string   // how hooks name x7: a program on PATH, or a path from / or ~; "" for the launcher
 	Ignore  []string // doublestar globs, from a repository's root
 
 	// Confined, if set, is the repository that the file may have come with; the user has not named

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/x7-code-line/x7/desired"
+	"github.com/x7-code-line/x7/reconcile"
+	"github.com/x7-code-line/x7/schemas"
+)
+
+func init() { commands = append(commands, newEnableCommand, newDisableCommand) }
+
+func newEnableCommand() *cobra.Command {
+	return switchCommand(true, &cobra.Command{
+		Use:   "enable",
+		Short: "Add the x7-ai-lines trailer to commits again",
+		Long: `Set "enabled: true" in x7.local.yaml, and apply that alone. It holds on this machine, for
+every repository of the base, and works from inside any of them.`,
+		Example: "  x7 enable",
+	})
+}
+
+func newDisableCommand() *cobra.Command {
+	return switchCommand(false, &cobra.Command{
+		Use:   "disable",
+		Short: "Stop adding the x7-ai-lines trailer to commits",
+		Long: `Set "enabled: false" in x7.local.yaml, and apply that alone. It holds on this machine, for
+every repository of the base, and works from inside any of them.
+
+Hooks stay in place and recording goes on, so counts are right after x7 enable.
+To take the hooks out, use x7 destroy.`,
+		Example: "  x7 disable",
+	})
+}
+
+func switchCommand(on bool, cmd *cobra.Command) *cobra.Command {
+	file := configFlag(cmd)
+	cmd.Args = cobra.NoArgs
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		m, err := schemas.ThisMachine()
+		if err != nil {
+			return err
+		}
+		state, edits, err := desired.SetEnabled(desired.Options{Machine: m, File: *file}, on)
+		if err != nil {
+			return err
+		}
+		debugEdits(cmd, m, state, edits)
+		if err := applyNow(cmd, reconcile.PlanOptions{Machine: m, State: state, Edits: edits, Only: reconcile.OnlySwitch}, true); err != nil {
+			return err
+		}
+		outcome := "Disabled in %s: commits get no trailer, and recording goes on.\n"
+		if on {
+			outcome = "Enabled in %s: commits get the x7-ai-lines trailer.\n"
+		}
+		fmt.Fprintf(cmd.OutOrStdout(), outcome, oneLine(state.Base))
+		return nil
+	}
+	return cmd
+}

@@ -1,0 +1,78 @@
+package desired
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/x7-code-line/x7/schemas"
+)
+
+// SetEnabled sets `enabled` in x7.local.yaml. It returns the state that results, for its switch to
+// be applied alone, and the edits that lead there. A repository that has gone does not stop it.
+func SetEnabled(options Options, on bool) (*State, []Edit, error) {
+	m := options.Machine
+	src, err := findSwitch(options)
+	if err != nil {
+		return nil, nil, err
+	}
+	r := newRevision(m, src)
+	if err := r.setEnabled(on); err != nil {
+		return nil, nil, err
+	}
+	l, err := r.load()
+	if err != nil {
+		return nil, nil, err
+	}
+	l.lenient = true
+	state, err := l.state()
+	if err != nil {
+		return nil, nil, err
+	}
+	if state.Enabled != on {
+		return nil, nil, fmt.Errorf("X7_ENABLED=%s overrides %s, so the next apply would undo this: unset it first",
+			m.Getenv("X7_ENABLED"), schemas.LocalConfigFile)
+	}
+	// Only the base's state is written, and a base that this file was applied to is already chosen.
+	var chosen []string
+	if base, ok := appliedFrom(m, src.file); ok && base == state.Base {
+		chosen = append(chosen, base, schemas.StateDir(base))
+	}
+	written := &State{Base: state.Base}
+	if err := l.confine(written, chosen); err != nil {
+		return nil, nil, err
+	}
+	state.Confined, state.confinement, state.Warnings = written.Confined, written.confinement, nil
+	edits, err := r.edits(state)
+	return state, edits, err
+}
+
+// findSwitch puts the base whose hooks run here before any file that merely lies nearer, as in a
+// linked worktree. Outside any project it takes the newest base, as x7-code-line did.
+func findSwitch(options Options) (source, error) {
+	m := options.Machine
+	if namedFile(options) != "" || m.Getenv(schemas.BaseVar) != "" {
+		return find(options)
+	}
+	here := schemas.RealPath(m.Dir)
+	if slices.Contains(listedBases(m), here) && isInstalled(here) || oldInstallIn(here) != "" {
+		return sourceOfBase(m, here)
+	}
+	if repo, ok := schemas.FindRepository(here); ok {
+		if base, ok := schemas.BaseCounting(m, repo); ok {
+			return sourceOfBase(m, base.Dir)
+		}
+		for base := range schemas.Bases(m) {
+			if oldInstallIn(base.Dir) != "" { // named by this repository's hooks
+				return sourceOfBase(m, base.Dir)
+			}
+		}
+	}
+	src, err := find(options)
+	if errors.As(err, new(nowhereError)) {
+		for base := range schemas.Bases(m) {
+			return sourceOfBase(m, base.Dir)
+		}
+	}
+	return src, err
+}
