@@ -41,7 +41,7 @@ type Problem struct {
 
 // Inspect describes a working tree's hooks. It runs none of them.
 func Inspect(m schemas.Machine, repo schemas.Repository) (Inspection, error) {
-	p := &planner{Request: Request{Machine: m, Repo: repo}, draft: newDraft()}
+	p := newPlanner(Request{Machine: m, Repo: repo})
 	var err error
 	if p.setup, err = observeSetup(m, repo); err != nil {
 		return Inspection{}, err

@@ -19,15 +19,18 @@ const jobsFile = "lefthook.yml"
 
 // lefthookFiles returns the configurations of this name that exist, in the order of lefthook's search.
 func (p *planner) lefthookFiles(name string) []string {
-	var paths []string
+	paths, known := p.lefthooks[name]
+	if known {
+		return paths
+	}
 	for _, extension := range []string{".yml", ".yaml", ".json", ".jsonc", ".toml"} {
 		for _, file := range []string{name, "." + name, ".config/" + name} {
-			path := filepath.Join(p.Repo.Root, file+extension)
-			if _, listed := slices.BinarySearch(p.list(filepath.Dir(path)), filepath.Base(path)); listed {
+			if path := filepath.Join(p.Repo.Root, file+extension); exists(path) {
 				paths = append(paths, path)
 			}
 		}
 	}
+	p.lefthooks[name] = paths
 	return paths
 }
 

@@ -79,20 +79,14 @@ func (p *planner) declare(hook desired.Hook) (declared, bool) {
 	d := declared{Hook: hook, command: cmp.Or(override, hook.Run), oneOS: override != ""}
 	switch {
 	case d.command == "" && hook.Script != "":
+		p.warn("hook %s goes through `x7 run`, so in git it cannot refuse: use `run` for that", hook.Name)
 		program, present := programWords(p.State.Binary)
-		d.command = fmt.Sprintf("! %s || %s run %s >/dev/null || true", present, program, command.Quote(schemas.POSIX, hook.Script))
-		if !takesInput(hook.Events) {
-			d.command = "exec </dev/null; " + d.command
-		}
+		d.command = fmt.Sprintf(`! %s || %s run %s "$@" >/dev/null || true`, present, program, command.Quote(schemas.POSIX, hook.Script))
 	case d.command == "":
 		p.warn("hook %s has no command for %s, so git does not run it here", hook.Name, p.Machine.OS)
 		return d, false
 	}
 	return d, true
-}
-
-func takesInput(events []desired.Event) bool {
-	return slices.ContainsFunc(events, func(e desired.Event) bool { return e.Owner == desired.Git && hasInput(e.Name) })
 }
 
 // hasInput reports whether git writes to a hook's stdin.

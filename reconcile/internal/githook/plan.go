@@ -60,6 +60,15 @@ type planner struct {
 	placed  map[string]bool   // by path: the scripts that got a block
 	configs []*part           // the parts that go into git's configuration
 	jobs    []*part           // the parts that lefthook runs
+
+	lefthooks map[string][]string // lefthookFiles, by its argument
+}
+
+func newPlanner(request Request) *planner {
+	return &planner{
+		Request: request, draft: newDraft(),
+		taken: map[string]*block{}, team: map[string]string{}, placed: map[string]bool{}, lefthooks: map[string][]string{},
+	}
 }
 
 // Plan returns the changes that give a repository the wanted hooks. It may be called from many goroutines.
@@ -70,10 +79,7 @@ func Plan(request Request) (Result, error) {
 	if request.State == nil && !exists(filepath.Join(request.Repo.CommonDir, "HEAD")) {
 		return Result{}, nil
 	}
-	p := &planner{
-		Request: request, draft: newDraft(),
-		taken: map[string]*block{}, team: map[string]string{}, placed: map[string]bool{},
-	}
+	p := newPlanner(request)
 	var err error
 	// Removal can do without git, and has to when only the working tree is gone.
 	if p.setup, err = observeSetup(p.Machine, p.Repo); err != nil && p.State != nil {

@@ -75,9 +75,8 @@ func (p *planner) mirror(dir string) {
 		}
 		target := "../" + filepath.Base(dir) + "/" + name
 		if slices.Contains(hooks, name) {
-			e := p.get(path)
-			if rest, found, _ := cutBlock(string(e.Data)); found != nil && isBare(rest) {
-				continue
+			if _, found, _ := cutBlock(p.text(path)); found != nil && found.origin == created {
+				continue // the moved hooks never knew it
 			}
 			if neighbour := p.linkedNeighbour(path); neighbour != "" {
 				target = "../" + filepath.Base(keptDir(dir)) + "/" + neighbour
