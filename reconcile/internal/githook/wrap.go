@@ -1,6 +1,7 @@
 package githook
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
@@ -75,7 +76,8 @@ func (p *planner) mirror(dir string) {
 		}
 		target := "../" + filepath.Base(dir) + "/" + name
 		if slices.Contains(hooks, name) {
-			if _, found, _ := cutBlock(p.text(path)); found != nil && found.origin == created {
+			_, found, _ := cutBlock(p.text(path))
+			if found = cmp.Or(found, p.taken[path]); found != nil && found.origin == created {
 				continue // the moved hooks never knew it
 			}
 			if neighbour := p.linkedNeighbour(path); neighbour != "" {
