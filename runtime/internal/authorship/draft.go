@@ -1,0 +1,106 @@
+package authorship
+
+import "slices"
+
+// A Draft is a new version of a file, while the origin of its lines is sought.
+type Draft struct {
+	Path  string
+	Lines []Line
+}
+
+// NewDraft copies lines into a Draft in which none is explained.
+func NewDraft(path string, lines []Line) *Draft {
+	d := &Draft{Path: path, Lines: slices.Clone(lines)}
+	for i := range d.Lines {
+		d.Lines[i].ID = unknown
+	}
+	return d
+}
+
+func (d *Draft) open(i int) bool { return d.Lines[i].ID == unknown }
+
+// Open returns the indexes of the lines that are not explained yet.
+func (d *Draft) Open() []int {
+	var open []int
+	for i := range d.Lines {
+		if d.open(i) {
+			open = append(open, i)
+		}
+	}
+	return open
+}
+
+// Inherit explains the lines that continue those of an earlier version, and returns the runs of
+// that version which nothing continues.
+func (d *Draft) Inherit(earlier []Line) []*Run {
+	a := align(earlier, d.Lines)
+	for n, o := range a.from {
+		if o != none && d.open(n) {
+			d.Lines[n].ID = earlier[o].ID
+		}
+	}
+	return runs(d.Path, earlier, func(o int) bool { return !a.kept[o] })
+}
+
+// Borrow explains lines by a version that git may have brought in. Only what that version has beyond
+// the earlier one can have come from it, and only a run that is credible as a whole is taken.
+func (d *Draft) Borrow(source, earlier []Line) {
+	if Fingerprint(source) == Fingerprint(d.Lines) {
+		d.Inherit(source)
+		return
+	}
+	a := align(earlier, source)
+	novel := runs(d.Path, source, func(n int) bool { return a.from[n] == none })
+	NewPool(novel).Reclaim(d)
+}
+
+// Settle makes every line that is still open the human's, and returns the lines.
+func (d *Draft) Settle() []Line {
+	for _, i := range d.Open() {
+		d.Lines[i].ID = Human
+	}
+	return d.Lines
+}
+
+// Accounted returns the open lines that an edit accounts for, given the lines that it set out to add.
+// A formatter may have wrapped them since. Blanks and braces alone do not show that an edit landed.
+func (d *Draft) Accounted(expected []Line) []int {
+	open := d.Open()
+	found := make([]Line, len(open))
+	for k, i := range open {
+		found[k] = d.Lines[i]
+	}
+	a := align(expected, found)
+	spare := map[uint64]int{}
+	for o, line := range expected {
+		if !a.kept[o] {
+			spare[line.Key]++
+		}
+	}
+	var accounted []int
+	weight := 0
+	for k, line := range found {
+		if a.from[k] == none {
+			if spare[line.Key] == 0 {
+				continue
+			}
+			spare[line.Key]--
+		}
+		accounted, weight = append(accounted, open[k]), weight+int(line.Weight)
+	}
+	if weight == 0 && weigh(expected) > 0 && len(accounted) < len(open) {
+		return nil
+	}
+	return accounted
+}
+
+// Reopen returns a Draft of lines in which those of the batches since first are open again.
+func Reopen(path string, lines []Line, first Batch) *Draft {
+	d := &Draft{Path: path, Lines: slices.Clone(lines)}
+	for i, line := range lines {
+		if line.ID.Batch() >= first {
+			d.Lines[i].ID = unknown
+		}
+	}
+	return d
+}

@@ -1,0 +1,116 @@
+// Package authorship follows lines, and who wrote them, from one version of a file to the next.
+//
+// It touches nothing. Its work is bounded for any input: where an exact diff would be quadratic,
+// it settles for a longer one.
+package authorship
+
+import (
+	"bytes"
+	"slices"
+)
+
+// An ID tells one line from another with the same text. Only a line that an agent may have written
+// needs one. The pieces of a wrapped line share its ID.
+type ID uint64
+
+const (
+	// Human is every line that no agent can have written.
+	Human ID = 0
+	// unknown is a line whose origin is still sought.
+	unknown = ^ID(0)
+
+	placeBits = 24
+)
+
+// A Batch is the lines that appeared together. An agent takes a batch whole or not at all.
+type Batch uint64
+
+// Line returns the ID of the batch's nth line.
+func (b Batch) Line(n int) ID { return ID(b)<<placeBits | ID(n) }
+
+// Batch returns the batch that the line appeared in; 0 for Human.
+func (id ID) Batch() Batch { return Batch(id >> placeBits) }
+
+// A Line stands for a line's text, which is what remains without whitespace, commas, semicolons,
+// a continuation backslash and the difference between quotes. The text itself is never kept.
+type Line struct {
+	Key    uint64 // a polynomial hash, so that the key of joined lines follows from theirs
+	ID     ID
+	Size   uint32 // of the text, in bytes
+	Weight uint16 // its letters and digits
+	indent uint8  // not stored: it only places new lines
+}
+
+const multiplier = 0x9E3779B97F4A7C15
+
+// MaxLines is the most lines that a followed file may have.
+const MaxLines = 500_000
+
+// Split returns the lines of a file, all Human.
+func Split(content []byte) []Line {
+	lines := make([]Line, 0, bytes.Count(content, []byte("\n"))+1)
+	for text := range bytes.Lines(content) {
+		lines = append(lines, newLine(text))
+	}
+	return lines
+}
+
+func newLine(text []byte) Line {
+	var line Line
+	line.indent = uint8(min(len(text)-len(bytes.TrimLeft(text, " \t")), 255))
+	weight := 0
+	for _, c := range bytes.TrimSuffix(bytes.TrimRight(text, " \t\r\n"), []byte(`\`)) {
+		switch c {
+		case ' ', '\t', '\r', '\f', '\v', ',', ';':
+			continue
+		case '\'', '`':
+			c = '"'
+		}
+		line.Key = line.Key*multiplier + uint64(c) + 1
+		line.Size++
+		// A character outside ASCII weighs as its bytes do: such scripts say more with fewer.
+		if c >= 0x80 || c-'0' < 10 || (c|0x20)-'a' < 26 {
+			weight++
+		}
+	}
+	line.Weight = uint16(min(weight, 1<<16-1))
+	return line
+}
+
+// Fingerprint identifies a version by its lines' text.
+func Fingerprint(lines []Line) uint64 {
+	sum := uint64(len(lines))
+	for _, line := range lines {
+		sum = (sum ^ line.Key) * multiplier
+		sum ^= sum >> 29
+	}
+	return sum
+}
+
+// Offered reports whether any of the lines may be an agent's.
+func Offered(lines []Line) bool {
+	return slices.ContainsFunc(lines, func(line Line) bool { return line.ID != Human })
+}
+
+func weigh(lines []Line) (weight int) {
+	for _, line := range lines {
+		weight += int(line.Weight)
+	}
+	return weight
+}
+
+// stretches yields the bounds of each longest stretch of indexes below n for which in holds.
+func stretches(n int, in func(int) bool) func(yield func(from, to int) bool) {
+	return func(yield func(from, to int) bool) {
+		for from := 0; from < n; from++ {
+			to := from
+			for to < n && in(to) {
+				to++
+			}
+			if to > from && !yield(from, to) {
+				return
+			}
+			from = to
+		}
+	}
+}
