@@ -63,15 +63,15 @@ func environment(m schemas.Machine) []string {
 }
 
 // run runs git in a repository, which may be another user's, as when root provisions a home. Git
-// distrusts those because their configuration can name programs. The commands used here would start
-// only a file system monitor or a transport, so both are switched off.
+// enters those only when told the git folder, because their configuration can name programs. The
+// commands used here would start only a file system monitor or a transport, so both are switched off.
 func run(m schemas.Machine, repo schemas.Repository, args ...string) (string, error) {
 	path, err := program(m)
 	if err != nil {
 		return "", err
 	}
 	cmd := exec.Command(path, append([]string{
-		"-C", repo.Root, "-c", "safe.directory=" + filepath.ToSlash(repo.Root), "-c", "core.fsmonitor=",
+		"-C", repo.Root, "--git-dir", repo.GitDir, "--work-tree", repo.Root, "-c", "core.fsmonitor=",
 	}, args...)...)
 	var stderr bytes.Buffer
 	cmd.Env, cmd.Stderr = append(environment(m), "GIT_ALLOW_PROTOCOL="), &stderr

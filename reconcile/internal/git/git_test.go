@@ -46,10 +46,10 @@ func TestStaged(t *testing.T) {
 }
 
 func TestTheCallersGitVariablesAreIgnored(t *testing.T) {
-	m, repo := repository(t, "true")
+	m, repo := repository(t, "git config core.hooksPath h")
 	m.Env = append(m.Env, "GIT_DIR=/nowhere", "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=core.hooksPath", "GIT_CONFIG_VALUE_0=/dev/null")
-	if got, err := HooksDir(m, repo); err != nil || got != filepath.Join(repo.GitDir, "hooks") {
-		t.Errorf("got %q, %v", got, err)
+	if got, err := FindHooks(m, repo); err != nil || got.Dir != filepath.Join(repo.Root, "h") {
+		t.Errorf("got %q, %v", got.Dir, err)
 	}
 }
 

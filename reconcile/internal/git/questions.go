@@ -8,19 +8,6 @@ import (
 	"github.com/x7-code-line/x7/schemas"
 )
 
-// HooksDir returns the folder in which git looks for hooks: absolute, and with its symlinks resolved.
-func HooksDir(m schemas.Machine, repo schemas.Repository) (string, error) {
-	out, err := run(m, repo, "rev-parse", "--git-path", "hooks")
-	if err != nil {
-		return "", err
-	}
-	dir := filepath.FromSlash(strings.TrimSuffix(out, "\n"))
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(repo.Root, dir)
-	}
-	return schemas.RealPath(dir), nil
-}
-
 // Setting is one line of git's configuration.
 type Setting struct {
 	Scope string // system, global, local or worktree
@@ -30,18 +17,22 @@ type Setting struct {
 
 // Settings returns the settings whose keys match a regular expression, the weakest first.
 func Settings(m schemas.Machine, repo schemas.Repository, keys string) ([]Setting, error) {
-	out, err := run(m, repo, "config", "--show-scope", "-z", "--get-regexp", keys)
+	return settings(m, repo, "--get-regexp", keys)
+}
+
+func settings(m schemas.Machine, repo schemas.Repository, search ...string) ([]Setting, error) {
+	out, err := run(m, repo, append([]string{"config", "--show-scope", "-z"}, search...)...)
 	if foundNothing(err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	var settings []Setting
+	var found []Setting
 	for fields := strings.Split(out, "\x00"); len(fields) > 1; fields = fields[2:] {
 		key, value, _ := strings.Cut(fields[1], "\n")
-		settings = append(settings, Setting{Scope: fields[0], Key: key, Value: value})
+		found = append(found, Setting{Scope: fields[0], Key: key, Value: value})
 	}
-	return settings, nil
+	return found, nil
 }
 
 // Tracked returns which of the paths are in the repository's index, keyed as they were given. A path

@@ -31,21 +31,18 @@ type setup struct {
 }
 
 func observeSetup(m schemas.Machine, repo schemas.Repository) (setup, error) {
-	dir, err := git.HooksDir(m, repo)
+	hooks, err := git.FindHooks(m, repo)
 	if err != nil {
 		return setup{}, err
 	}
+	dir := hooks.Dir
 	s := setup{dir: dir, active: folderAt(repo, dir)}
-	if dir == defaultDir(repo) {
+	if hooks.Setting == nil || dir == defaultDir(repo) {
 		return s, nil
 	}
-	settings, err := git.Settings(m, repo, `^core\.hookspath$`)
-	if err != nil || len(settings) == 0 {
-		return s, err
-	}
-	s.hooksPath = &settings[len(settings)-1]
+	s.hooksPath = hooks.Setting
 	switch {
-	case s.hooksPath.Value == "", s.active.reach == inTree && !s.isLocal():
+	case s.active.reach == inTree && !s.isLocal():
 		s.active.reach = shared
 	case s.active.reach == inTree && filepath.Base(dir) == "_":
 		s.active = folderAt(repo, filepath.Dir(dir))

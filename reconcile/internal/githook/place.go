@@ -132,7 +132,7 @@ func (p *planner) place(part *part, next *folder) {
 }
 
 // staysInFile reports whether a part belongs in the working tree although git has hooks in its
-// configuration: teammates rely on the committed block, or would lose a line that it replaces.
+// configuration: teammates may rely on the block that is there, or would lose a line that it replaces.
 func (p *planner) staysInFile(f folder, part *part, next *folder) bool {
 	if next != nil {
 		f = *next
@@ -142,8 +142,7 @@ func (p *planner) staysInFile(f folder, part *part, next *folder) bool {
 		return false
 	}
 	_, replaced := p.against(part, p.text(path))
-	return p.team[path] != "" || mask(p.text(path), replaced) != p.text(path) ||
-		p.taken[path] != nil && p.stagedWithBlock(path) != ""
+	return p.taken[path] != nil || mask(p.text(path), replaced) != p.text(path)
 }
 
 func (p *planner) placeBesideShared(part *part) {

@@ -108,6 +108,7 @@ func TestPartsMoveWhenThingsChange(t *testing.T) {
 	w.apply()
 	w.sh("test -x second/commit-msg; test ! -e first/commit-msg")
 	w.claimGit(newGit)
+	w.sh("git config core.hooksPath third")
 	w.apply()
 	w.sh("test ! -e second/commit-msg; git config hook.x7-commit-msg.event; git config --unset core.hooksPath")
 	w.destroy()

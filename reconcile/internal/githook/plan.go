@@ -56,7 +56,7 @@ type planner struct {
 	result Result
 
 	taken   map[string]*block // by path: the blocks that were found
-	team    map[string]string // by path: the staged text of a script whose block came with a commit
+	team    map[string]bool   // by path: the scripts whose block came with a commit
 	placed  map[string]bool   // by path: the scripts that got a block
 	configs []*part           // the parts that go into git's configuration
 	jobs    []*part           // the parts that lefthook runs
@@ -67,7 +67,7 @@ type planner struct {
 func newPlanner(request Request) *planner {
 	return &planner{
 		Request: request, draft: newDraft(),
-		taken: map[string]*block{}, team: map[string]string{}, placed: map[string]bool{}, lefthooks: map[string][]string{},
+		taken: map[string]*block{}, team: map[string]bool{}, placed: map[string]bool{}, lefthooks: map[string][]string{},
 	}
 }
 

@@ -36,12 +36,21 @@ func TestAnOrdinaryRepositoryGetsFiles(t *testing.T) {
 	})
 }
 
-func TestAnOrdinaryPlanStartsOneGit(t *testing.T) {
+func TestHowOftenAPlanStartsGit(t *testing.T) {
 	w := newWorld(t, "")
-	w.apply()
 	program, err := exec.LookPath("git")
 	w.must(err)
-	w.put("../bin/git", "#!/bin/sh\necho git >>\"$LOG\"\nexec '"+program+"' \"$@\"\n", 0o755)
+	w.put("../bin/git", "#!/bin/sh\n[ \"$1\" != version ] || exec echo git version "+oldGit+
+		"\necho git >>\"$LOG\"\nexec '"+program+"' \"$@\"\n", 0o755)
+	w.apply()
+	w.logged()
+
+	withTrackedHooks(w)
+	w.apply()
+	w.sh("git add -A")
+	w.record = Record{} // as in a teammate's clone
+	w.apply()
+	w.put("../log", "", 0o644)
 	_, err = w.plan(w.state)
 	w.must(err)
 	w.logged("git")

@@ -102,7 +102,7 @@ func namesFolder(text, dir string) bool {
 }
 
 func (p *planner) noteInTree(path string, part *part) {
-	if p.team[path] == "" {
+	if !p.team[path] {
 		p.result.Record.Added = append(p.result.Record.Added, p.relative(path))
 	}
 	if !p.changed(path) {

@@ -58,18 +58,14 @@ func (p *planner) strip(f folder, path string) {
 // isBare reports whether a script is what x7 starts a new one from, in any line ending.
 func isBare(script string) bool { return strings.TrimSpace(script) == strings.TrimSpace(shebang) }
 
-// noteTeamPart notes a block that came with a commit. Without a Record, removal takes it for its own.
+// noteTeamPart notes a block that this machine did not add. Without a Record only the index can tell,
+// and removal takes any block for its own.
 func (p *planner) noteTeamPart(path string) {
-	if p.State == nil && p.Record.Version == 0 || p.addedHere(path) {
-		return
+	if p.Record.Version > 0 {
+		p.team[path] = !slices.Contains(p.Record.Added, p.relative(path))
+	} else if p.State != nil {
+		p.team[path] = p.stagedWithBlock(path) != ""
 	}
-	if staged := p.stagedWithBlock(path); staged != "" {
-		p.team[path] = staged
-	}
-}
-
-func (p *planner) addedHere(path string) bool {
-	return slices.Contains(p.Record.Added, p.relative(path))
 }
 
 func (p *planner) stagedWithBlock(path string) string {
@@ -85,14 +81,15 @@ func (p *planner) stagedWithBlock(path string) string {
 
 // keepTeamParts puts back, as it was committed, a teammate's block that this machine has no use for.
 func (p *planner) keepTeamParts() {
-	for path, staged := range p.team {
-		if p.placed[path] {
+	for path, theirs := range p.team {
+		if !theirs || p.placed[path] {
 			continue
 		}
 		const why = "put back x7's part as it was committed"
-		before := p.at(path).Before
+		before, staged := p.at(path).Before, p.stagedWithBlock(path)
 		rest, committed, _ := cutBlock(staged)
 		switch now := p.get(path); {
+		case committed == nil:
 		case lf(p.taken[path].body) == lf(committed.body):
 			p.set(path, before, why)
 		case now.Kind == entry.Absent || string(now.Data) == unmask(rest):
