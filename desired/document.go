@@ -50,22 +50,27 @@ func readFile(path string) ([]byte, error) {
 }
 
 // decode turns a file into UTF-8 text, going by its byte order mark.
-func decode(data []byte) (string, error) {
+func decode(path string, data []byte) (string, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return string(text), err
+	if err != nil {
+		return "", fmt.Errorf("%s: %w: save the file as UTF-8", path, err)
+	}
+	for i, line := range splitLines(string(text)) {
+		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
+			return "", fmt.Errorf("%s:%d: this is not UTF-8 text: save the file as UTF-8", path, i+1)
+		}
+	}
+	return string(text), nil
 }
 
 func parse(path string, data []byte) (*document, error) {
-	text, err := decode(data)
+	text, err := decode(path, data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w: save it as UTF-8", path, err)
+		return nil, err
 	}
 	doc, start := &document{path: path, text: text, lines: splitLines(text)}, 0
-	for i, line := range doc.lines {
+	for _, line := range doc.lines {
 		doc.starts, start = append(doc.starts, start), start+len(line)
-		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
-			return nil, fmt.Errorf("%s:%d: this is not UTF-8 text: save the file as UTF-8", path, i+1)
-		}
 	}
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	for {

@@ -19,8 +19,8 @@ type InitOptions struct {
 }
 
 // Init starts a commented x7.yaml for the editors found on the machine, with its JSON Schema beside
-// it. It returns the state that the file describes, and the edits that write it. It overwrites nothing.
-func Init(options InitOptions) (*State, []Edit, error) {
+// it. It returns the state that the file describes, whose edits write it. It overwrites nothing.
+func Init(options InitOptions) (*State, error) {
 	m := options.Machine
 	repo, inRepo := schemas.FindRepository(m.Dir)
 	path := namedFile(Options{Machine: m, File: options.File})
@@ -34,11 +34,13 @@ func Init(options InitOptions) (*State, []Edit, error) {
 		path = filepath.Join(m.Dir, schemas.ConfigFile)
 	}
 	src := sourceAt(path, true)
-	if exists(src.file) {
-		return nil, nil, fmt.Errorf("%s already exists: edit it, then run `x7 plan`", src.file)
+	if exists(src.file) && options.User && inRepo {
+		return nil, fmt.Errorf("%s already exists: to count this repository too, run `x7 addDir --dir %s`", src.file, mainTree(repo))
+	} else if exists(src.file) {
+		return nil, fmt.Errorf("%s already exists: edit it, then run `x7 plan`", src.file)
 	}
 	if _, _, err := sourceIn(m, src.dir); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 
 	repos, scope := "", ScopeBase
@@ -57,11 +59,11 @@ func Init(options InitOptions) (*State, []Edit, error) {
 	text := []byte(starter(repos, editorsFound(m, src.dir, scope), scope))
 	l, err := newLoader(m, src, map[string][]byte{src.file: text})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	state, err := l.state()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if repos == "" {
 		state.Warnings = append(state.Warnings, "no repository is counted yet: list some under repos in "+src.file)
@@ -69,11 +71,11 @@ func Init(options InitOptions) (*State, []Edit, error) {
 	if nearer, err := find(Options{Machine: m}); options.User && err == nil && nearer.file != "" {
 		state.Warnings = append(state.Warnings, fmt.Sprintf("in this folder x7 takes %s: name the new file with -f %s", nearer.file, src.file))
 	}
-	edits := []Edit{{Path: src.file, After: text}}
+	state.Edits = []Edit{{Path: src.file, After: text}}
 	if schema := filepath.Join(src.dir, schemaFile); !exists(schema) {
-		edits = append(edits, Edit{Path: schema, After: []byte(schemas.ConfigSchema())})
+		state.Edits = append(state.Edits, Edit{Path: schema, After: []byte(schemas.ConfigSchema())})
 	}
-	return state, edits, nil
+	return state, nil
 }
 
 // mainTree returns the checkout that will outlive a linked worktree.

@@ -23,13 +23,11 @@ type InstallOptions struct {
 	Config   string   // --config: a JSON file with dirs and gitDirs
 	Relative bool     // --relative
 	Add      bool     // addDir: append to the repositories, where install replaces them
-	// OnDir, if set, is told each project folder that was asked for, once all have passed the checks.
-	OnDir func(dir string)
 }
 
 // Install sets the repositories in x7.yaml, which it starts if there is none. It returns the state
-// that results, and the edits that lead there.
-func Install(options InstallOptions) (*State, []Edit, error) {
+// that results, whose edits lead there, and the project folders that were asked for.
+func Install(options InstallOptions) (state *State, dirs []string, err error) {
 	m := options.Machine
 	m.Dir = absolute(m, m.Dir, m.Getenv("INIT_CWD")) // npm runs a package's scripts in the package's folder
 	if cause := notFolder(m.Dir); cause != "" {
@@ -44,6 +42,7 @@ func Install(options InstallOptions) (*State, []Edit, error) {
 		return nil, nil, err
 	}
 	in := installation{revision: newRevision(m, src), targets: asked, add: options.Add}
+	in.warnings = asked.remarks
 	if err := in.revise(); err != nil {
 		return nil, nil, err
 	}
@@ -51,24 +50,24 @@ func Install(options InstallOptions) (*State, []Edit, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	state, err := l.state()
-	if err != nil {
+	l.lenient = options.Add // what was added earlier is not this command's concern
+	if state, err = l.state(); err != nil {
 		return nil, nil, err
 	}
 	if err := l.confine(state, in.chosen); err != nil {
 		return nil, nil, err
 	}
-	state.Warnings = append(state.Warnings, in.warnings...)
-	edits, err := in.edits(state)
-	if err != nil {
-		return nil, nil, err
+	if options.Add && lacksEditorHooks(state) {
+		in.warnings = append(in.warnings, "addDir leaves the editors' files alone, and they lack hooks for this: run `x7 apply`")
 	}
-	for _, dir := range asked.dirs {
-		if options.OnDir != nil {
-			options.OnDir(dir)
-		}
-	}
-	return state, edits, nil
+	state, err = in.finish(state)
+	return state, asked.dirs, err
+}
+
+// lacksEditorHooks reports that git hooks alone will not get a new repository counted.
+func lacksEditorHooks(state *State) bool {
+	return oldInstallIn(state.Base) == "" && len(projectsOf(state.Base)) == 0 ||
+		slices.ContainsFunc(state.Editors, func(editor Editor) bool { return editor.Scope == ScopeRepos })
 }
 
 // findInstall does not search upward: the folder that install runs in becomes a base. Outside a
@@ -132,10 +131,8 @@ func (in *installation) revise() error {
 	if err := in.reviseRepos(l, base, append(repos, in.dirs...)); err != nil {
 		return err
 	}
-	// A switch that only the state folder remembers becomes part of the configuration.
 	if off, _ := switchedOff(base); off && !l.isSet("enabled") || l.switchedOffByOldInstall(base) {
-		in.warnings = append(in.warnings, "x7 was disabled here, and stays so: `x7 enable` switches it on")
-		return in.setEnabled(false)
+		return in.keepOff()
 	}
 	return nil
 }
@@ -228,7 +225,7 @@ func (in *installation) reviseRepos(l *loader, base string, dirs []string) error
 	d, err := in.draftFor(l, "repos")
 	if err == nil && slices.ContainsFunc(added, isPersonal) && d.doc.path == in.source.file && !in.isUserFile() && isTracked(in.machine, d.doc.path) {
 		in.warnings = append(in.warnings, fmt.Sprintf("git tracks %s, so this machine's paths go into %s", d.doc.path, schemas.LocalConfigFile))
-		d, err = in.open(filepath.Join(in.source.dir, schemas.LocalConfigFile), localHeader)
+		d, err = in.open(in.source.localFile(), localHeader)
 	}
 	if err != nil {
 		return err
@@ -240,11 +237,10 @@ func (in *installation) isUserFile() bool { return searched(in.machine, in.sourc
 
 // chooseCounted takes what a known base counts already for the user's earlier choice.
 func (in *installation) chooseCounted(base string) {
-	var projects schemas.Projects
-	if slices.Contains(listedBases(in.machine), base) {
-		_ = schemas.ReadState(filepath.Join(schemas.StateDir(base), schemas.ProjectsFile), &projects) // else none was chosen
+	if !isOwnBase(in.machine, base) {
+		return
 	}
-	for _, project := range projects.Projects {
+	for _, project := range projectsOf(base) {
 		in.chosen = append(in.chosen, project.Path, project.GitDir)
 	}
 }

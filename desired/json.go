@@ -51,6 +51,14 @@ func (l *layer) jsonText(node *yaml.Node, path keyPath) string {
 	if number, ok := jsonNumber(node.Value); ok {
 		return number
 	}
+	switch strings.ToLower(node.Value) {
+	case "yes":
+		return "true"
+	case "no":
+		return "false"
+	case "on", "off": // as often a mode's name as a switch
+		l.warn(l.position(node), "%s is taken as text: write true or false for a switch, or put quotes around it", node.Value)
+	}
 	if lower := strings.ToLower(node.Value); strings.HasSuffix(lower, ".inf") || lower == ".nan" {
 		if node.ShortTag() == "!!float" {
 			l.fail(l.position(node), "JSON has no number %s: put quotes around it if it is text", node.Value)

@@ -1,7 +1,8 @@
 package desired
 
 import (
-	"path/filepath"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -25,7 +26,8 @@ func Load(options Options) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, err := newLoader(options.Machine, src, nil)
+	r := newRevision(options.Machine, src)
+	l, err := r.load()
 	if err != nil {
 		return nil, err
 	}
@@ -33,14 +35,38 @@ func Load(options Options) (*State, error) {
 	if err != nil || options.ReadOnly {
 		return state, err
 	}
+	if l.switchedOffByOldInstall(state.Base) {
+		if err := r.keepOff(); err != nil {
+			return nil, err
+		}
+		if l, err = r.load(); err != nil {
+			return nil, err
+		}
+		state.Enabled = l.config.Enabled
+	}
 	if err := l.confine(state, nil); err != nil {
 		return nil, err
 	}
-	if l.switchedOffByOldInstall(state.Base) {
-		state.Warnings = append(state.Warnings, "x7-code-line was disabled in "+state.Base+
-			", and this switches it on: run `x7 disable` first to keep it off")
+	if namedFile(options) == "" {
+		state.Warnings = append(state.Warnings, surprises(options.Machine, src, state)...)
 	}
-	return state, nil
+	return r.finish(state)
+}
+
+// surprises tells where the search has ended at something that the user may not expect.
+func surprises(m schemas.Machine, src source, state *State) []string {
+	if src.gone != "" {
+		return []string{src.gone + " no longer exists, so the defaults serve: put it back to keep what it declared"}
+	}
+	if !src.named || len(state.Repos) == 0 {
+		return nil
+	}
+	repo, ok := schemas.FindRepository(m.Dir)
+	if !ok || within(repo.Root, src.dir) || slices.ContainsFunc(state.Repos, func(r schemas.Repository) bool { return r.CommonDir == repo.CommonDir }) {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s does not count this repository: add it with `x7 addDir --dir %s`, or give it a file of its own with `x7 init`",
+		src.file, mainTree(repo))}
 }
 
 // loader holds the merged layers of one source, and what is wrong with them.
@@ -54,7 +80,7 @@ type loader struct {
 	commanding []string
 	config     schemas.Config
 	conducts   map[string]schemas.Conduct
-	lenient    bool // a repository that has gone is no mistake
+	lenient    bool // a repository that has gone gets only a warning
 }
 
 // newLoader merges the layers. Edited holds the files that are about to change, by path.
@@ -167,18 +193,30 @@ func (l *loader) binary() string {
 func (l *loader) ignore() []string {
 	var globs []string
 	for i, glob := range l.config.Ignore {
+		glob = slashed(l.machine, glob)
 		switch at := l.at[keyPath("ignore").item(i)]; {
 		case strings.HasPrefix(glob, "!"):
 			l.fail(at, "ignore has no exceptions such as %q: narrow the other globs instead", glob)
+		case startsAtHome(l.machine, glob) || hasDrive(glob) || strings.HasPrefix(glob, "../"):
+			l.fail(at, "ignore: %q must start at a repository's root, as in fixtures/**", glob)
 		case !doublestar.ValidatePattern(glob):
 			l.fail(at, "ignore: %q is not a valid glob; check its [ ] and { }", glob)
 		}
-		// A folder is often written as .gitignore has it.
-		glob = strings.TrimPrefix(strings.TrimPrefix(filepath.ToSlash(glob), "./"), "/")
-		if strings.HasSuffix(glob, "/") {
-			glob += "**"
-		}
-		globs = append(globs, glob)
+		globs = append(globs, anchored(glob))
 	}
 	return globs
+}
+
+// anchored reads a glob as .gitignore would: a bare name matches at any depth, and a folder
+// matches all that is in it. To doublestar, "name/**" also matches a file of that name.
+func anchored(glob string) string {
+	glob = strings.TrimSuffix(glob, "/")
+	if !strings.Contains(glob, "/") && glob != "**" {
+		glob = "**/" + glob
+	}
+	glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
+	if glob != "**" && !strings.HasSuffix(glob, "/**") {
+		glob += "/**"
+	}
+	return glob
 }

@@ -54,6 +54,17 @@ func isInstalled(base string) bool {
 	return exists(filepath.Join(schemas.StateDir(base), schemas.InstallFile))
 }
 
+// isOwnBase is false for a state folder that came with a clone.
+func isOwnBase(m schemas.Machine, dir string) bool {
+	return slices.Contains(listedBases(m), dir) && isInstalled(dir)
+}
+
+func projectsOf(base string) []schemas.Project {
+	var projects schemas.Projects
+	_ = schemas.ReadState(filepath.Join(schemas.StateDir(base), schemas.ProjectsFile), &projects) // without it, none is counted
+	return projects.Projects
+}
+
 func listedBases(m schemas.Machine) []string {
 	var list schemas.BaseList
 	_ = schemas.ReadState(schemas.BaseListPath(m), &list) // without it, no base is known

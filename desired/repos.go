@@ -76,7 +76,9 @@ func (l *loader) distinct(found []schemas.Repository, filesInRepos bool) []schem
 
 func (l *loader) plainEntry(dir, written string, at position) []schemas.Repository {
 	repos, err := repositoriesIn(l.machine, dir, l.gitDirs())
-	if err != nil && !l.lenient {
+	if err != nil && l.lenient {
+		l.warn(at, "repos: %v; x7 apply will refuse it", err)
+	} else if err != nil {
 		l.fail(at, "repos: %v%s", err, pathHint(l.machine, written))
 	}
 	return repos

@@ -1,18 +1,15 @@
 package desired
 
-import (
-	"path/filepath"
-
-	"github.com/x7-code-line/x7/schemas"
-)
+import "github.com/x7-code-line/x7/schemas"
 
 const localHeader = "# Overrides x7.yaml on this machine. Keep it out of git.\n"
 
 // revision is a set of edits to one source's files, and the configuration that they lead to.
 type revision struct {
-	machine schemas.Machine
-	source  source
-	drafts  map[string]*draft
+	machine  schemas.Machine
+	source   source
+	drafts   map[string]*draft
+	warnings []string
 }
 
 func newRevision(m schemas.Machine, src source) *revision {
@@ -31,11 +28,17 @@ func (r *revision) open(path, header string) (*draft, error) {
 }
 
 func (r *revision) setEnabled(on bool) error {
-	d, err := r.open(filepath.Join(r.source.dir, schemas.LocalConfigFile), localHeader)
+	d, err := r.open(r.source.localFile(), localHeader)
 	if err != nil {
 		return err
 	}
 	return d.setSwitch("enabled", on)
+}
+
+// keepOff makes a switch that only the state folder remembers part of the configuration.
+func (r *revision) keepOff() error {
+	r.warnings = append(r.warnings, "the trailer was switched off here, and stays off: `x7 enable` switches it on")
+	return r.setEnabled(false)
 }
 
 func (r *revision) load() (*loader, error) {
@@ -46,9 +49,9 @@ func (r *revision) load() (*loader, error) {
 	return newLoader(r.machine, r.source, edited)
 }
 
-// edits returns what the reconciler must write for state to be the configuration on disk.
-func (r *revision) edits(state *State) ([]Edit, error) {
-	var edits []Edit
+// finish gives a state, which has been confined, the edits that lead to it.
+func (r *revision) finish(state *State) (*State, error) {
+	state.Warnings = append(state.Warnings, r.warnings...)
 	for _, path := range []string{r.source.file, r.source.localFile()} {
 		d, ok := r.drafts[path]
 		if !ok {
@@ -58,12 +61,12 @@ func (r *revision) edits(state *State) ([]Edit, error) {
 			if err := state.Permit(edit.Path); err != nil {
 				return nil, err
 			}
-			edits = append(edits, edit)
+			state.Edits = append(state.Edits, edit)
 		}
-		if filepath.Base(path) == schemas.LocalConfigFile {
-			more, warnings := keepOutOfGit(r.machine, path)
-			edits, state.Warnings = append(edits, more...), append(state.Warnings, warnings...)
+		if path == r.source.localFile() {
+			edits, warnings := keepOutOfGit(r.machine, path)
+			state.Edits, state.Warnings = append(state.Edits, edits...), append(state.Warnings, warnings...)
 		}
 	}
-	return edits, nil
+	return state, nil
 }

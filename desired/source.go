@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/x7-code-line/x7/schemas"
@@ -15,20 +16,20 @@ type source struct {
 	dir   string // relative paths start here; free of symlinks
 	file  string // in dir, and perhaps a link; "" when the defaults serve
 	named bool   // the user chose it, so that it may configure anything
+	gone  string // the file that the base was applied from, where the defaults serve in its place
 }
 
-func (s source) localFile() string {
-	if local := filepath.Join(s.dir, schemas.LocalConfigFile); local != s.file {
-		return local
-	}
-	return ""
-}
+func (s source) localFile() string { return filepath.Join(s.dir, schemas.LocalConfigFile) }
 
 // sourceAt follows links to the file's folder but not the file's own: a dotfile manager's link
-// stands where the user means the file to be.
+// stands where the user means the file to be. An x7.local.yaml stands for the x7.yaml beside it.
 func sourceAt(path string, named bool) source {
 	dir := schemas.RealPath(filepath.Dir(path))
-	return source{dir: dir, file: filepath.Join(dir, filepath.Base(path)), named: named}
+	src := source{dir: dir, file: filepath.Join(dir, filepath.Base(path)), named: named}
+	if src.file == src.localFile() {
+		src.file = filepath.Join(dir, schemas.ConfigFile)
+	}
+	return src
 }
 
 // userFile is the personal x7.yaml. macOS gets ~/.config too, as with most command-line tools.
@@ -78,33 +79,35 @@ func (e missingError) Error() string {
 	return fmt.Sprintf("%s, named by -f or X7_CONFIG, does not exist: check the path, or write it with `x7 init`", e.file)
 }
 
+// find looks in the order that docs/configuration.md gives.
 func find(options Options) (source, error) {
 	m := options.Machine
 	if path := namedFile(options); path != "" {
+		src := sourceAt(path, true)
 		if !exists(path) {
-			return source{}, missingError{file: sourceAt(path, true).file}
+			return source{}, missingError{file: filepath.Join(src.dir, filepath.Base(path))}
 		}
-		return sourceAt(path, true), nil
-	}
-	if dir := m.Getenv(schemas.BaseVar); dir != "" {
-		dir = schemas.RealPath(absolute(m, m.Dir, dir))
-		if !exists(filepath.Join(schemas.StateDir(dir), schemas.InstallFile)) && !exists(filepath.Join(dir, schemas.ConfigFile)) {
-			return source{}, fmt.Errorf("%s names %s, where x7 is not installed: correct or unset it", schemas.BaseVar, dir)
+		if !exists(src.file) {
+			src.file = "" // the local file is named, and overrides the defaults
 		}
-		return sourceOfBase(m, dir)
+		return src, nil
 	}
 	if src, ok, err := searchUpward(m, m.Dir); ok || err != nil {
 		return src, err
 	}
-	repo, inRepo := schemas.FindRepository(m.Dir)
+	if m.Getenv(schemas.BaseVar) != "" {
+		return sourceOfNamedBase(m)
+	}
+	here := schemas.RealPath(m.Dir)
+	repo, inRepo := schemas.FindRepository(here)
 	if inRepo {
 		if base, ok := schemas.BaseCounting(m, repo); ok {
 			return sourceOfBase(m, base.Dir)
 		}
 	}
-	if dir := m.Getenv("INIT_CWD"); dir != "" {
-		if src, ok, err := searchUpward(m, absolute(m, m.Dir, dir)); ok || err != nil {
-			return src, err
+	for _, dir := range []string{here, repo.Root} {
+		if isOwnBase(m, dir) { // applied from a file that lies elsewhere, or has another name
+			return sourceOfBase(m, dir)
 		}
 	}
 	if src, ok, err := sourceIn(m, filepath.Dir(userFile(m))); ok || err != nil {
@@ -114,6 +117,14 @@ func find(options Options) (source, error) {
 		return source{}, nowhereError{m.Dir}
 	}
 	return source{dir: repo.Root}, nil
+}
+
+func sourceOfNamedBase(m schemas.Machine) (source, error) {
+	dir := schemas.RealPath(absolute(m, m.Dir, m.Getenv(schemas.BaseVar)))
+	if !isInstalled(dir) && oldInstallIn(dir) == "" && !exists(filepath.Join(dir, schemas.ConfigFile)) {
+		return source{}, fmt.Errorf("%s names %s, where x7 is not installed: correct or unset it", schemas.BaseVar, dir)
+	}
+	return sourceOfBase(m, dir)
 }
 
 func searchUpward(m schemas.Machine, start string) (source, bool, error) {
@@ -157,14 +168,17 @@ func sourceOfBase(m schemas.Machine, base string) (source, error) {
 	if err := schemas.ReadState(filepath.Join(schemas.StateDir(base), schemas.InstallFile), &install); err != nil && !os.IsNotExist(err) {
 		return source{}, err
 	}
-	if install.Config != "" && exists(install.Config) {
+	if exists(install.Config) {
 		return searched(m, install.Config), nil
 	}
 	if src, ok, err := sourceIn(m, base); ok || err != nil {
 		return src, err
 	}
-	if install.Config != "" {
+	// The defaults stand in only for a repository's own file, and only if no other loses its hooks.
+	elsewhere := func(project schemas.Project) bool { return project.Path != base }
+	_, isRepo := schemas.RepositoryAt(base)
+	if install.Config != "" && (!isRepo || filepath.Dir(install.Config) != base || slices.ContainsFunc(projectsOf(base), elsewhere)) {
 		return source{}, missingError{file: install.Config, base: base}
 	}
-	return source{dir: base}, nil
+	return source{dir: base, gone: install.Config}, nil
 }

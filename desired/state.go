@@ -24,6 +24,9 @@ type State struct {
 	Binary  string   // how hooks name x7: a program on PATH, or a path from / or ~; "" for the launcher
 	Ignore  []string // doublestar globs, from a repository's root
 
+	// Edits must be written for this to be the configuration on disk. A plan includes them.
+	Edits []Edit
+
 	// Confined, if set, is the repository that the file may have come with; the user has not named
 	// the file. Ask Permit about each path to be written, other than x7's launcher and base list.
 	Confined    string

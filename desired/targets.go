@@ -14,9 +14,9 @@ import (
 
 // targets is what x7-code-line's flags, variables and JSON file ask for, added up.
 type targets struct {
-	dirs     []string // absolute, each once
-	gitDirs  []string // nil if none is given
-	warnings []string
+	dirs    []string // absolute, each once
+	gitDirs []string // nil if none is given
+	remarks []string // warnings
 }
 
 func readTargets(options InstallOptions, from string) (targets, error) {
@@ -27,7 +27,7 @@ func readTargets(options InstallOptions, from string) (targets, error) {
 		if err != nil {
 			return t, err
 		}
-		written, t.gitDirs, t.warnings = append(written, listed.dirs...), listed.gitDirs, listed.warnings
+		written, t.gitDirs, t.remarks = append(written, listed.dirs...), listed.gitDirs, listed.remarks
 	}
 	if len(written) == 0 {
 		return t, errors.New("at least one repository is needed: pass --dir /absolute/path or --config FILE, or set X7_CODE_LINE_DIRS")
@@ -87,11 +87,12 @@ func readDirsFile(path string) (targets, error) {
 	} else if data == nil {
 		return t, fmt.Errorf("%s, named by --config or X7_CODE_LINE_CONFIG, does not exist", path)
 	}
-	text, err := decode(data)
-	var keys map[string]json.RawMessage
-	if err == nil {
-		err = json.Unmarshal([]byte(text), &keys)
+	text, err := decode(path, data)
+	if err != nil {
+		return t, err
 	}
+	var keys map[string]json.RawMessage
+	err = json.Unmarshal([]byte(text), &keys)
 	if syntax := new(*json.SyntaxError); errors.As(err, syntax) {
 		hint := "--config takes JSON such as " + form + ", and -f an x7.yaml"
 		if strings.Contains(err.Error(), "escape") {
@@ -106,7 +107,7 @@ func readDirsFile(path string) (targets, error) {
 		list, one := lists[key], ""
 		switch {
 		case list == nil:
-			t.warnings = append(t.warnings, fmt.Sprintf("%s: unknown key %q; %s", path, key, advice(key, []string{"dirs", "gitDirs"})))
+			t.remarks = append(t.remarks, fmt.Sprintf("%s: unknown key %q; %s", path, key, advice(key, []string{"dirs", "gitDirs"})))
 		case json.Unmarshal(keys[key], list) == nil:
 		case json.Unmarshal(keys[key], &one) == nil:
 			*list = []string{one}
@@ -114,8 +115,8 @@ func readDirsFile(path string) (targets, error) {
 			return t, fmt.Errorf("%s: %s must be a list of paths, as in %s", path, key, form)
 		}
 	}
-	if len(t.dirs) == 0 && len(t.warnings) > 0 && keys["gitDirs"] == nil {
-		return t, errors.New(strings.Join(t.warnings, "\n"))
+	if len(t.dirs) == 0 && len(t.remarks) > 0 && keys["gitDirs"] == nil {
+		return t, errors.New(strings.Join(t.remarks, "\n"))
 	}
 	return t, nil
 }

@@ -19,7 +19,7 @@ func stateFile(base, name string) (path string, doc gjson.Result, old bool) {
 	for _, dir := range []string{schemas.StateDir(base), oldStateDir(base)} {
 		path = filepath.Join(dir, name)
 		if data, _ := readFile(path); data != nil {
-			if text, err := decode(data); err == nil && gjson.Valid(text) {
+			if text, err := decode(path, data); err == nil && gjson.Valid(text) {
 				doc = gjson.Parse(text)
 			}
 			return path, doc, !doc.Get("format_version").Exists()

@@ -15,7 +15,7 @@ type Config struct {
 	Editors map[string]EditorConfig `json:"editors,omitempty" jsonschema:"The editors to configure: a list of names, or a map with options for each."`
 	Enabled bool                    `json:"enabled,omitempty" jsonschema:"When false, commits get no trailer; hooks stay in place and recording goes on. Default: true."`
 	Binary  string                  `json:"binary,omitempty" jsonschema:"How hooks name x7: a program on PATH, or a path. Default: the launcher in ~/.x7/bin."`
-	Ignore  []string                `json:"ignore,omitempty" jsonschema:"Globs, from a repository's root, of files that count for nobody."`
+	Ignore  []string                `json:"ignore,omitempty" jsonschema:"Files that count for nobody, as globs in the manner of a .gitignore in each repository's root."`
 	Notes   bool                    `json:"notes,omitempty" jsonschema:"Also write Git AI notes under refs/notes/ai. Default: false."`
 	Hooks   map[string]HookConfig   `json:"hooks,omitempty" jsonschema:"Hooks to install, each under a name of your choice."`
 }

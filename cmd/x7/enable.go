@@ -43,12 +43,12 @@ func switchCommand(on bool, cmd *cobra.Command) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		state, edits, err := desired.SetEnabled(desired.Options{Machine: m, File: *file}, on)
+		state, err := desired.SetEnabled(desired.Options{Machine: m, File: *file}, on)
 		if err != nil {
 			return err
 		}
-		debugEdits(cmd, m, state, edits)
-		if err := applyNow(cmd, reconcile.PlanOptions{Machine: m, State: state, Edits: edits, Only: reconcile.OnlySwitch}, true); err != nil {
+		debugState(cmd, m, state)
+		if err := applyNow(cmd, reconcile.PlanOptions{Machine: m, State: state, Only: reconcile.OnlySwitch}, true); err != nil {
 			return err
 		}
 		outcome := "Disabled in %s: commits get no trailer, and recording goes on.\n"

@@ -34,11 +34,11 @@ from any subfolder or worktree.`,
 		if options.Machine, err = schemas.ThisMachine(); err != nil {
 			return err
 		}
-		state, edits, err := desired.Init(options)
+		state, err := desired.Init(options)
 		if err != nil {
 			return err
 		}
-		plan := reconcile.PlanOptions{Machine: options.Machine, State: state, Edits: edits, Only: reconcile.OnlyEdits}
+		plan := reconcile.PlanOptions{Machine: options.Machine, State: state, Only: reconcile.OnlyEdits}
 		if err := applyNow(cmd, plan, true); err != nil {
 			return err
 		}

@@ -55,14 +55,12 @@ func installCommand(options desired.InstallOptions, cmd *cobra.Command) *cobra.C
 		if options.Machine, err = schemas.ThisMachine(); err != nil {
 			return err
 		}
-		var dirs []string
-		options.OnDir = func(dir string) { dirs = append(dirs, dir) }
-		state, edits, err := desired.Install(options)
+		state, dirs, err := desired.Install(options)
 		if err != nil {
 			return err
 		}
-		debugEdits(cmd, options.Machine, state, edits)
-		plan := reconcile.PlanOptions{Machine: options.Machine, State: state, Edits: edits, Reinstall: !options.Add}
+		debugState(cmd, options.Machine, state)
+		plan := reconcile.PlanOptions{Machine: options.Machine, State: state, Reinstall: !options.Add}
 		if options.Add {
 			plan.Only = reconcile.OnlyRepos
 		}
@@ -81,8 +79,8 @@ func debugging(m schemas.Machine) bool {
 	return !slices.Contains([]string{"", "0", "false"}, m.Getenv("X7_CODE_LINE_DEBUG"))
 }
 
-// debugEdits shows what a command has worked out, if X7_CODE_LINE_DEBUG asks for it.
-func debugEdits(cmd *cobra.Command, m schemas.Machine, state *desired.State, edits []desired.Edit) {
+// debugState shows what a command has worked out, if X7_CODE_LINE_DEBUG asks for it.
+func debugState(cmd *cobra.Command, m schemas.Machine, state *desired.State) {
 	if !debugging(m) {
 		return
 	}
@@ -94,7 +92,7 @@ func debugEdits(cmd *cobra.Command, m schemas.Machine, state *desired.State, edi
 	for _, repo := range state.Repos {
 		show("repository", repo.Root+" (git folder "+repo.CommonDir+")")
 	}
-	for _, edit := range edits {
+	for _, edit := range state.Edits {
 		show("edit", edit.Path)
 	}
 }
