@@ -29,8 +29,6 @@ type PlanOptions struct {
 	// State is what the machine should have. Destroy and Undo need only Base.
 	State *desired.State
 	Base  string
-	// Edits change YAML files along with the rest.
-	Edits []desired.Edit
 	Only  Part
 
 	Destroy     bool // take out all that the base put in
@@ -105,8 +103,6 @@ func (o PlanOptions) checked() (string, error) {
 		return o.State.Base, nil
 	case o.Base != "" && (o.Destroy || o.Undo):
 		return schemas.RealPath(o.Base), nil
-	case o.Only == OnlyEdits && len(o.Edits) > 0:
-		return schemas.RealPath(o.Machine.Dir), nil
 	}
 	return "", errors.New("PlanOptions has no State: get one from desired.Load")
 }

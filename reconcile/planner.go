@@ -127,7 +127,10 @@ func (p *planner) recordsLost() bool {
 }
 
 func (p *planner) planEdits() error {
-	for _, edit := range p.Edits {
+	if p.State == nil || p.Destroy || p.Undo {
+		return nil
+	}
+	for _, edit := range p.State.Edits {
 		path, err := disk.Resolve(edit.Path)
 		if err != nil {
 			return err
