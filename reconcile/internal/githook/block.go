@@ -154,6 +154,21 @@ func isShell(script string) bool {
 		slices.Contains([]string{"sh", "bash", "dash", "zsh", "ksh", "mksh", "ash"}, strings.TrimSuffix(path.Base(words[0]), ".exe"))
 }
 
+// rereadsItself reports whether a script hands its own text to another program, as those do that
+// start in sh and go on in Python, Tcl or another shell.
+func rereadsItself(script string) bool {
+	for line := range strings.Lines(script) {
+		before, command, _ := strings.Cut(line, "exec")
+		program, after, found := strings.Cut(strings.ReplaceAll(strings.ReplaceAll(command, `"`, ""), "${0}", "$0"), " $0")
+		nested := strings.Count(program, "(") > strings.Count(program, ")") || strings.Count(program, "`")%2 == 1
+		if found && !nested && strings.IndexAny(after+" ", " \t\r\n;") == 0 && !strings.HasPrefix(strings.TrimSpace(before), "#") &&
+			strings.IndexAny(command, " \t'\"") == 0 {
+			return true
+		}
+	}
+	return false
+}
+
 func launcher(program string) bool {
 	return path.Base(program) == "env" || path.Base(program) == "busybox"
 }

@@ -61,3 +61,15 @@ func TestTheBlockFollowsHusky8sFirstCommand(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestRereadsItself(t *testing.T) {
+	for line, want := range map[string]bool{
+		`'''exec' "$(dirname "$x")/python" "$0" "$@"`: true, `exec tclsh "$0" ${1+"$@"}`: true, `":" //; exec node "${0}"`: true,
+		`[ -n "$BASH" ] || exec bash $0 "$@"`: true, `exec "$(dirname "$0")/check"`: false, `exec "$(dirname "$0" )/check"`: false,
+		`exec sh "$0.d/check"`: false, `# exec perl "$0"`: false, `echo "executing $0"`: false, `exec lint "$@"`: false,
+	} {
+		if got := rereadsItself("#!/bin/sh\n" + line + "\n"); got != want {
+			t.Errorf("%s: got %v", line, got)
+		}
+	}
+}

@@ -25,7 +25,7 @@ func TestADeclaredCommandStaysItsOwn(t *testing.T) {
 		w.declare("it's", "commit-msg", `! grep -q vetoed "$@"`)
 		w.roundTrip(func() {
 			w.sh(commit)
-			w.logged(x7Pre, x7Prepare, x7Message, beginMark+" >>>", mine)
+			w.logged(x7Prepare, x7Message, beginMark+" >>>", mine)
 			if out, err := w.try("git commit --allow-empty -m vetoed"); err == nil || !strings.Contains(out, "hook it's ended with status 1") {
 				w.Errorf("got %v: %s", err, out)
 			}
@@ -108,4 +108,13 @@ func TestHooksThatReplaceGitsOwnWorkAreRefused(t *testing.T) {
 	w := newWorld(t, "")
 	w.declare("deploy", "push-to-checkout", "true")
 	w.refused("deploy", "push-to-checkout")
+}
+
+func TestABarePathLosesNoInput(t *testing.T) {
+	w := newWorld(t, "")
+	w.put(".git/hooks/pre-push", "#!/bin/sh -eu\nread -r line; echo \"mine $line\" >>\"$LOG\"\n", 0o755)
+	w.declare("first", "pre-push", `read -r line; echo "first $line" >>"$LOG"`).Timeout = time.Minute
+	w.apply()
+	w.sh("echo refs | PATH=/nowhere .git/hooks/pre-push")
+	w.logged("first refs", "mine refs")
 }

@@ -19,7 +19,7 @@ type Inspection struct {
 	Manager   string // the tools that write hooks here, such as "husky" or "git-lfs, lefthook"; "" for none
 	Hooks     []Hook // by name, then in the order in which they run
 	// Problems has one entry for each of pre-commit, prepare-commit-msg and commit-msg that would not
-	// call x7. It is empty when all do.
+	// call x7, bar a pre-commit that x7 leaves to another tool. It is empty when all is well.
 	Problems []Problem
 }
 
@@ -64,13 +64,21 @@ func Inspect(m schemas.Machine, repo schemas.Repository) (Inspection, error) {
 		if tool := writer(peek(filepath.Join(p.dir, name))); tool != "" {
 			tools = append(tools, tool)
 		}
-		if slices.Contains(countingHooks(false), name) && !slices.ContainsFunc(hooks, func(h Hook) bool { return h.Runs && h.CallsX7 }) {
+		if p.lacksX7(name, hooks) {
 			found.Problems = append(found.Problems, p.explain(name, hooks))
 		}
 	}
 	slices.Sort(tools)
 	found.Manager = strings.Join(slices.Compact(tools), ", ")
 	return found, p.err
+}
+
+// lacksX7 reports whether a hook should call x7, and would not.
+func (p *planner) lacksX7(name string, hooks []Hook) bool {
+	if !slices.Contains(countingHooks(false), name) || slices.ContainsFunc(hooks, func(h Hook) bool { return h.Runs && h.CallsX7 }) {
+		return false
+	}
+	return !(&part{hook: name}).idle() || p.hasRoom(p.active, name) || slices.ContainsFunc(hooks, func(h Hook) bool { return h.CallsX7 })
 }
 
 // callsX7 reports whether a script has a line, x7's or the user's own, that calls x7 for this hook.
@@ -175,7 +183,8 @@ func (p *planner) explain(name string, hooks []Hook) Problem {
 		problem.Fix = "run `npm install` here, then `x7 apply`"
 	case ours.CallsX7 && tool == lefthook && p.executable(path):
 		problem.Cause = "lefthook runs this hook, and this working tree has no lefthook-local.yml that extends x7's commands"
-		problem.Fix = "run `x7 apply` here, or " + upgradeGit
+		problem.Fix = fmt.Sprintf("list %q under `extends` in this working tree's lefthook-local.yml, or %s",
+			p.relative(filepath.Join(ownDir(p.Repo), jobsFile)), upgradeGit)
 	case ours.CallsX7:
 		if !p.active.husky && p.executable(path) {
 			problem.Path = ours.Source

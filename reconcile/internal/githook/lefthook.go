@@ -34,6 +34,11 @@ func (p *planner) lefthookFiles(name string) []string {
 	return paths
 }
 
+// usesLefthook reports whether lefthook is here or on its way, and so may claim any hook.
+func (p *planner) usesLefthook() bool {
+	return len(p.lefthookFiles("lefthook")) > 0 || strings.Contains(peek(filepath.Join(p.Repo.Root, "package.json")), lefthook)
+}
+
 // lefthookNames reports whether `lefthook install` would write this hook.
 func (p *planner) lefthookNames(hook string) bool {
 	for _, path := range append(p.lefthookFiles("lefthook"), p.lefthookFiles("lefthook-local")...) {

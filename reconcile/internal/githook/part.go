@@ -20,6 +20,9 @@ type part struct {
 	declared []declared
 }
 
+// idle reports whether a commit would lose nothing without this part.
+func (part *part) idle() bool { return part.hook == "pre-commit" && len(part.declared) == 0 }
+
 // declared is a hook of x7.yaml, as it runs on this machine.
 type declared struct {
 	desired.Hook
@@ -110,7 +113,7 @@ func programWords(binary string) (program, present string) {
 // The hook's input is read once and laid out again before each reader, the user's script last.
 // When there was none, stdin is already at its end.
 const (
-	saveInput   = "x7_input=$(cat)\n"
+	saveInput   = "x7_input=$(PATH=${PATH-}:/usr/bin:/bin cat)\n"
 	replayInput = "[ -z \"$x7_input\" ] || exec <<X7_INPUT\n$x7_input\nX7_INPUT\n"
 )
 
@@ -126,6 +129,9 @@ func (part *part) shell(binary, base string) string {
 	}
 	var out strings.Builder
 	switch {
+	case part.counts && part.hook == "pre-commit":
+		// Under git, which sets this variable, the later hooks do all the work.
+		out.WriteString(`[ -n "${GIT_INDEX_FILE-}" ] || ` + call(part.hook, ` "$@"`) + "\n")
 	case part.counts && hasInput(part.hook):
 		out.WriteString(call(part.hook, ` "$@" </dev/null`) + "\n")
 	case part.counts:

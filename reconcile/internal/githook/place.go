@@ -40,7 +40,7 @@ func (p *planner) placeAll(coming string) {
 func (p *planner) avoidLFS(parts map[string]*part) {
 	const standIn = "reference-transaction"
 	after := parts["post-commit"]
-	if after == nil || !after.counts || p.active.husky || p.active.reach == shared ||
+	if after == nil || !after.counts || p.active.reach == shared ||
 		p.toolAt(p.active, after.hook) != gitLFS || p.version().HasConfigHooks() {
 		return
 	}
@@ -63,6 +63,9 @@ func (p *planner) version() git.Version {
 
 // toolAt returns the tool that writes a hook, or "".
 func (p *planner) toolAt(f folder, hook string) string {
+	if f.husky {
+		return ""
+	}
 	if tool := writer(p.text(filepath.Join(f.dir, hook))); tool != "" {
 		return tool
 	}
@@ -84,7 +87,13 @@ func (p *planner) takesBlock(f folder, path string) bool {
 	if f.husky && e.Kind == entry.File {
 		return !strings.Contains(string(e.Data), "\x00")
 	}
-	return e.Kind == entry.Absent || e.Kind == entry.File && p.runnable(e) && isShell(string(e.Data))
+	return e.Kind == entry.Absent || e.Kind == entry.File && p.runnable(e) && isShell(string(e.Data)) && !rereadsItself(string(e.Data))
+}
+
+// hasRoom reports whether a block can go into a hook with nothing moved, and will outlast its tool.
+func (p *planner) hasRoom(f folder, hook string) bool {
+	tool := p.toolAt(f, hook)
+	return (tool == "" || tool == preCommit) && p.takesBlock(f, p.userScript(f, hook))
 }
 
 func (p *planner) place(part *part, next *folder) {
@@ -93,11 +102,10 @@ func (p *planner) place(part *part, next *folder) {
 		p.placeBesideShared(part)
 		return
 	}
-	path, tool := p.userScript(f, part.hook), ""
-	if !f.husky {
-		tool = p.toolAt(f, part.hook)
-	}
-	ordinary := f.reach == private && next == nil && tool == "" && p.takesBlock(f, path)
+	path, tool := p.userScript(f, part.hook), p.toolAt(f, part.hook)
+	// The pre-commit framework takes along a block that was there before it.
+	ordinary := f.reach == private && next == nil && p.hasRoom(f, part.hook) && (tool == "" || p.taken[path] != nil) &&
+		!p.usesLefthook()
 	if !ordinary && p.version().HasConfigHooks() && !p.staysInFile(f, part, next) {
 		// A script that only this clone has can give up the lines that the part takes over.
 		if p.takesBlock(f, path) && p.get(path).Kind == entry.File {
@@ -111,10 +119,11 @@ func (p *planner) place(part *part, next *folder) {
 		p.configs = append(p.configs, part)
 		return
 	}
-	if next != nil {
+	if next != nil && (!part.idle() || p.hasRoom(*next, part.hook)) {
 		p.putInScript(*next, filepath.Join(next.dir, part.hook), part)
 	}
 	switch {
+	case part.idle() && !p.hasRoom(f, part.hook):
 	case tool == gitLFS:
 		p.fail(fmt.Errorf("%s belongs to git-lfs, whose install fails once that hook is edited: %s; "+
 			"or take the hook over by writing it with a line of your own, such as a comment, after git-lfs's", path, upgradeGit))

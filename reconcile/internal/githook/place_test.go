@@ -136,7 +136,7 @@ func TestWorktreesShareTheHooks(t *testing.T) {
 		w.repo, _ = schemas.RepositoryAt(w.path("../first"))
 		w.apply()
 		w.sh("git worktree add -q ../second; cd ../second; " + commit)
-		w.logged(x7Pre, x7Prepare, x7Message, mine)
+		w.logged(x7Prepare, x7Message, mine)
 		w.must(os.RemoveAll(w.repo.Root))
 		w.destroy()
 		if got := w.read("../repo/" + commitHook); got != awkJudge {
@@ -174,7 +174,7 @@ func TestLefthooksLocalConfigurationIsOnlyAddedTo(t *testing.T) {
 		"extends: [mine.yml]\n":                 "",
 	} {
 		w := newWorld(t, oldGit)
-		w.put("lefthook.yml", "pre-commit:\n  commands: {}\n", 0o644)
+		w.put("lefthook.yml", "commit-msg:\n  commands: {}\n", 0o644)
 		w.put("lefthook-local.yml", local, 0o644)
 		if want == "" {
 			w.refused("lefthook-local.yml", jobs)

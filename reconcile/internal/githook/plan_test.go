@@ -19,21 +19,41 @@ const (
 func (w *world) judges() {
 	w.Helper()
 	w.sh(commit)
-	w.logged(x7Pre, x7Prepare, x7Message, mine)
+	w.logged(x7Prepare, x7Message, mine)
 	w.sh(refuse + " || exit 1")
-	w.logged(x7Pre, x7Prepare, x7Message, mine)
+	w.logged(x7Prepare, x7Message, mine)
 }
 
 func TestAnOrdinaryRepositoryGetsFiles(t *testing.T) {
 	underEachGit(t, func(w *world) {
 		w.roundTrip(func() {
 			w.sh(commit + "; test -x " + commitHook + "; test ! -e .git/x7-hooks")
-			w.logged(x7Pre, x7Prepare, x7Message)
+			w.logged(x7Prepare, x7Message)
 			if got := w.read("../log.base"); got != w.dir {
 				w.Errorf("x7 got base %q, want %q", got, w.dir)
 			}
 		})
 	})
+}
+
+func TestPreCommitStartsX7OnlyWhenRunByHand(t *testing.T) {
+	w := newWorld(t, "")
+	w.apply()
+	w.sh(commit + "; .git/hooks/pre-commit")
+	w.logged(x7Prepare, x7Message, "x7 git-pre-commit")
+}
+
+func TestNothingIsMovedOrRefusedForPreCommitsSake(t *testing.T) {
+	for _, hooks := range []string{".git/hooks", ".githooks"} {
+		w := newWorld(t, oldGit)
+		w.sh("git config core.hooksPath " + hooks)
+		w.put(hooks+"/pre-commit", awkJudge, 0o755)
+		w.apply()
+		found, err := Inspect(w.machine, w.repo)
+		if err != nil || len(found.Problems) != 0 || w.read(hooks+"/pre-commit") != awkJudge {
+			t.Errorf("%s: %+v, %v", hooks, found.Problems, err)
+		}
+	}
 }
 
 func TestHowOftenAPlanStartsGit(t *testing.T) {
@@ -100,6 +120,9 @@ func TestAFailingX7StopsNothing(t *testing.T) {
 func TestHooksThatTakeNoBlock(t *testing.T) {
 	for name, prepare := range map[string]func(w *world){
 		"another language": func(w *world) { w.put(commitHook, awkJudge, 0o700) },
+		"a shell script that is also awk": func(w *world) {
+			w.put(commitHook, "#!/bin/sh\n\"exec\" \"awk\" \"-f\" \"$0\" \"$@\" && 0 {}\n"+awkJudge, 0o755)
+		},
 		"relative link": func(w *world) {
 			w.put("scripts/check", "#!/bin/sh\n"+judge+"\n", 0o755)
 			w.sh("ln -s ../../scripts/check " + commitHook)
@@ -133,11 +156,12 @@ func TestHooksThatTakeNoBlock(t *testing.T) {
 
 func TestAHookLinkedToAMovedOneKeepsItsName(t *testing.T) {
 	w := newWorld(t, oldGit)
+	w.declare("lint", "pre-commit", "true")
 	w.put("all", "#!/bin/sh\necho \"mine ${0##*/}\" >>\"$LOG\"\n", 0o755)
 	w.sh("ln -s ../../all .git/hooks/pre-commit; ln -s pre-commit .git/hooks/post-commit")
 	w.roundTrip(func() {
 		w.sh(commit)
-		w.logged(x7Pre, "mine pre-commit", x7Prepare, x7Message, "mine post-commit")
+		w.logged("mine pre-commit", x7Prepare, x7Message, "mine post-commit")
 	})
 }
 
@@ -147,7 +171,7 @@ func TestAHookThatIsOffStaysOff(t *testing.T) {
 		w.sh("ln -s nowhere " + commitHook)
 		w.roundTrip(func() {
 			w.sh(commit)
-			w.logged(x7Pre, x7Prepare, x7Message)
+			w.logged(x7Prepare, x7Message)
 		})
 	})
 }
@@ -159,7 +183,7 @@ func TestLostModeBits(t *testing.T) {
 		w.sh("chmod -x .git/hooks/pre-commit " + commitHook)
 		w.apply()
 		w.sh(commit)
-		w.logged(x7Pre, x7Prepare, x7Message)
+		w.logged(x7Prepare, x7Message)
 		w.destroy()
 		w.sh("test ! -x " + commitHook)
 		if got := w.read(commitHook); got != "#!/bin/sh\nexit 1\n" {
@@ -225,7 +249,7 @@ func TestNotesAddTwoHooksThatLeaveStdinAlone(t *testing.T) {
 	w.put(".git/hooks/post-rewrite", "#!/bin/sh\nread -r old new && echo \"mine $1\" >>\"$LOG\"\n", 0o755)
 	w.roundTrip(func() {
 		w.sh(commit + " --amend")
-		w.logged(x7Pre, x7Prepare, x7Message, "x7 git-post-commit", "x7 git-post-rewrite", "mine amend")
+		w.logged(x7Prepare, x7Message, "x7 git-post-commit", "x7 git-post-rewrite", "mine amend")
 		w.state.Notes = false
 		w.apply()
 		w.sh("test ! -e .git/hooks/post-commit")

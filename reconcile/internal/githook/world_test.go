@@ -129,7 +129,6 @@ func (w *world) logged(want ...string) {
 
 const (
 	commit     = "git commit -q --allow-empty -m fine"
-	x7Pre      = "x7 git-pre-commit"
 	x7Prepare  = "x7 git-prepare-commit-msg"
 	x7Message  = "x7 git-commit-msg"
 	commitHook = ".git/hooks/commit-msg"
