@@ -1,0 +1,191 @@
+// Package store keeps line-id-cache.db, a bbolt file that many short processes share.
+//
+// It touches that file alone. The file is open only for the length of a transaction, a wait for it
+// is bounded, a damaged one is set aside and never deleted, and one from a newer x7 is left as it is.
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+)
+
+// Version is the format of the file: its buckets, and the records in them.
+const Version = 1
+
+// patience is how long one process waits for the file in all.
+const patience = 2 * time.Second
+
+var (
+	// ErrBusy means that another process held the file for too long.
+	ErrBusy = errors.New("is locked by another process")
+	// ErrNewer means that the file has a later format.
+	ErrNewer = errors.New("was written by a newer x7: upgrade x7")
+
+	errDamaged = errors.New("is damaged, or is not x7's")
+)
+
+// A Store is the file at Path. It is not for use by several goroutines.
+type Store struct {
+	Path string
+	// ReadOnly keeps every change in memory. It becomes true by itself if the file cannot be written.
+	ReadOnly bool
+	// OnReset is told when a damaged file has been set aside.
+	OnReset func(cause error)
+
+	waited time.Duration
+	unsent changes // what earlier transactions wrote, while ReadOnly
+}
+
+// Update runs work, and keeps what it wrote unless it fails. Nothing written means no write to the disk.
+// It runs work again on a new file if the old one proves damaged.
+func (s *Store) Update(work func(*Tx) error) error {
+	before, _ := os.Lstat(s.Path)
+	err := s.attempt(work)
+	if errors.Is(err, errDamaged) && !s.ReadOnly {
+		if err = s.setAside(before, err); err == nil {
+			err = s.attempt(work)
+		}
+	}
+	if errors.Is(err, ErrBusy) || errors.Is(err, ErrNewer) || errors.Is(err, errDamaged) {
+		return fmt.Errorf("%s %w", s.Path, err)
+	}
+	return err
+}
+
+// RenewPatience lets a long-running reader wait for the file again.
+func (s *Store) RenewPatience() { s.waited = 0 }
+
+func (s *Store) setAside(damaged os.FileInfo, cause error) error {
+	// Another process may have replaced it already.
+	if now, err := os.Lstat(s.Path); err != nil || damaged == nil || !os.SameFile(damaged, now) {
+		return nil //nolint:nilerr // there is nothing left to move
+	}
+	aside := s.Path + ".damaged-" + time.Now().UTC().Format("20060102-150405.000000000")
+	if err := os.Rename(s.Path, aside); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if s.OnReset != nil {
+		s.OnReset(fmt.Errorf("%s %w; it is kept as %s, and counting starts afresh", s.Path, cause, aside))
+	}
+	return nil
+}
+
+func (s *Store) attempt(work func(*Tx) error) (err error) {
+	// A damaged page can point outside the mapped file.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	var file *os.File
+	tx := &Tx{earlier: s.unsent}
+	defer func() {
+		if cause := recover(); cause != nil {
+			if file != nil {
+				_ = file.Close()
+			}
+			if tx.inWork && !tx.inBolt {
+				panic(cause) // x7's own fault, which says nothing about the file
+			}
+			err = fmt.Errorf("%w (%v)", errDamaged, cause)
+		}
+	}()
+	db, err := s.open(&file)
+	if err != nil {
+		return err
+	}
+	if db == nil {
+		return s.remember(tx, tx.run(work))
+	}
+	err = db.View(func(view *bolt.Tx) error {
+		tx.view = view
+		if err := checkFormat(view); err != nil {
+			return err
+		}
+		return tx.run(work)
+	})
+	if s.ReadOnly {
+		err = s.remember(tx, err)
+	} else if err == nil && len(tx.written) > 0 {
+		err = db.Update(tx.flush)
+	}
+	return errors.Join(err, db.Close())
+}
+
+func (s *Store) remember(tx *Tx, err error) error {
+	if err == nil {
+		s.unsent = s.unsent.with(tx.written)
+	}
+	return err
+}
+
+// open returns nil if there is no file and none may be made.
+func (s *Store) open(file **os.File) (*bolt.DB, error) {
+	info, err := os.Lstat(s.Path)
+	if err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%w (not a regular file)", errDamaged)
+	}
+	for pause := 200 * time.Microsecond; ; pause = min(2*pause, 4*time.Millisecond) {
+		if s.ReadOnly && (info == nil || info.Size() == 0) {
+			return nil, nil
+		}
+		start := time.Now()
+		// bbolt itself would poll only every 50 ms, which is ten hooks' time.
+		db, err := bolt.Open(s.Path, 0o600, &bolt.Options{
+			Timeout: time.Nanosecond, ReadOnly: s.ReadOnly, NoStatistics: true,
+			OpenFile: func(path string, flag int, mode os.FileMode) (opened *os.File, err error) {
+				*file, err = os.OpenFile(path, flag, mode)
+				return *file, err
+			},
+		})
+		var cannotOpen *fs.PathError
+		switch {
+		case err == nil:
+			db.AllocSize = 256 << 10
+			return db, nil
+		case errors.Is(err, bolterrors.ErrTimeout):
+			if s.waited >= patience {
+				return nil, ErrBusy
+			}
+			time.Sleep(pause)
+			s.waited += time.Since(start)
+		case errors.As(err, &cannotOpen) && cannotOpen.Op == "open" && !s.ReadOnly:
+			s.ReadOnly = true
+		case errors.Is(err, bolterrors.ErrVersionMismatch), errors.Is(err, bolterrors.ErrInvalid),
+			errors.Is(err, bolterrors.ErrChecksum), isMalformed(err):
+			return nil, fmt.Errorf("%w (%w)", errDamaged, err)
+		default:
+			return nil, fmt.Errorf("%s: %w", s.Path, err)
+		}
+	}
+}
+
+const (
+	metaBucket = "meta"
+	versionKey = "format_version"
+)
+
+func checkFormat(view *bolt.Tx) error {
+	meta := view.Bucket([]byte(metaBucket))
+	if meta == nil {
+		if first, _ := view.Cursor().First(); first != nil {
+			return fmt.Errorf("%w (it has no format version)", errDamaged)
+		}
+		return nil
+	}
+	switch version, err := strconv.Atoi(string(meta.Get([]byte(versionKey)))); {
+	case err != nil:
+		return fmt.Errorf("%w (it has no format version)", errDamaged)
+	case version > Version:
+		return ErrNewer
+	}
+	return nil
+}
+
+// isMalformed recognises bbolt's complaint about a file that is shorter than its pages, which has no sentinel.
+func isMalformed(err error) bool { return strings.Contains(err.Error(), "file size too small") }
