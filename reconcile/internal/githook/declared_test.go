@@ -118,3 +118,15 @@ func TestABarePathLosesNoInput(t *testing.T) {
 	w.sh("echo refs | PATH=/nowhere .git/hooks/pre-push")
 	w.logged("first refs", "mine refs")
 }
+
+func TestAScriptIsNamedFromTheRepositorysRoot(t *testing.T) {
+	w := newWorld(t, "")
+	p := newPlanner(Request{Machine: w.machine, Repo: w.repo, State: w.state})
+	for script, want := range map[string]string{
+		`repo\tools\check`: "./tools/check", "check": w.dir + "/check", "home/check": "~/check", "~/check": "~/check", "/check": "/check",
+	} {
+		if got := p.scriptPath(script); got != want {
+			t.Errorf("%s: got %s, want %s", script, got, want)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package githook
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -84,12 +85,29 @@ func (p *planner) declare(hook desired.Hook) (declared, bool) {
 	case d.command == "" && hook.Script != "":
 		p.warn("hook %s goes through `x7 run`, so in git it cannot refuse: use `run` for that", hook.Name)
 		program, present := programWords(p.State.Binary)
-		d.command = fmt.Sprintf(`! %s || %s run %s "$@" >/dev/null || true`, present, program, command.Quote(schemas.POSIX, hook.Script))
+		d.command = fmt.Sprintf(`! %s || %s run %s "$@" >/dev/null || true`, present, program, command.Quote(schemas.POSIX, p.scriptPath(hook.Script)))
 	case d.command == "":
 		p.warn("hook %s has no command for %s, so git does not run it here", hook.Name, p.Machine.OS)
 		return d, false
 	}
 	return d, true
+}
+
+// scriptPath respells a script, which x7.yaml names from its own folder, for a hook that starts at
+// the repository's root.
+func (p *planner) scriptPath(script string) string {
+	if script = strings.ReplaceAll(script, `\`, "/"); strings.HasPrefix(script, "~/") {
+		return script
+	}
+	if !command.IsLocalPath(script) {
+		script = filepath.Join(filepath.Dir(p.State.File), script)
+	}
+	for _, start := range [][2]string{{p.Repo.Root, "./"}, {p.Machine.Home, "~/"}} {
+		if rel, err := filepath.Rel(start[0], script); err == nil && filepath.IsLocal(rel) {
+			return start[1] + filepath.ToSlash(rel)
+		}
+	}
+	return filepath.ToSlash(script)
 }
 
 // hasInput reports whether git writes to a hook's stdin.

@@ -46,7 +46,7 @@ func newWorld(t *testing.T, claimed string) *world {
 	w.put("home/.x7/bin/x7", "#!/bin/sh\necho \"x7 $1\" >>\"$LOG\"\nprintf %s \"${X7_CODE_LINE_BASE-}\" >\"$LOG.base\"\n", 0o755)
 	w.sh("git init -q repo")
 	w.repo, _ = schemas.RepositoryAt(filepath.Join(dir, "repo"))
-	w.state = &desired.State{Base: dir, Repos: []schemas.Repository{w.repo}}
+	w.state = &desired.State{File: filepath.Join(dir, "x7.yaml"), Base: dir, Repos: []schemas.Repository{w.repo}}
 	if claimed != "" {
 		w.claimGit(claimed)
 	}
