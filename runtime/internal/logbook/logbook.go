@@ -15,7 +15,8 @@ import (
 	"github.com/x7-code-line/x7/schemas"
 )
 
-// maxSize caps the log. A full one becomes the single older log.
+// maxSize caps the log. A full one becomes the single older log. The rotating libraries prune in the
+// background and assume one writer, and a hook is one of many that live for milliseconds.
 const maxSize = 1 << 20
 
 const gapFile = "last-gap"
