@@ -136,6 +136,10 @@ func (d *document) syntaxError(err error) error {
 		cause, hint = "a tab indents this line", "YAML indents with spaces"
 	case strings.HasPrefix(text, "<<<<<<<"):
 		cause, hint = "a merge conflict starts here", "resolve it"
+	case strings.HasPrefix(text, "```"):
+		cause, hint = "this is a Markdown fence", "remove it"
+	case line > 1 && lookalike(d.lines[line-2]+text) != "":
+		hint = "this line or the one above has " + lookalike(d.lines[line-2]+text)
 	case strings.Contains(cause, "escape") || strings.Contains(cause, "hexdecimal"):
 		hint = "a backslash is special in double quotes: use single quotes, or / in a path"
 	case strings.Contains(cause, "anchor") || strings.Contains(cause, "alphabetic or numeric"):
@@ -161,6 +165,22 @@ func (d *document) faultyLine(cause string, named int) int {
 		}
 	}
 	return low
+}
+
+// lookalike names a character that web pages, word processors and input methods put in place of
+// one that YAML or a shell needs; "" if text has none.
+func lookalike(text string) string {
+	switch {
+	case strings.ContainsAny(text, "\u00a0\u3000"):
+		return "a no-break or full-width space: type a plain one"
+	case strings.Contains(text, "\u200b"):
+		return "a zero-width space: type the text again"
+	case strings.ContainsAny(text, "“”‘"):
+		return `a curly quote: type " or '`
+	case strings.ContainsAny(text, "：，"):
+		return "a full-width colon or comma: type : or ,"
+	}
+	return ""
 }
 
 func isNull(node *yaml.Node) bool {

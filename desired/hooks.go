@@ -107,6 +107,12 @@ func (d declaration) command(hook *Hook) {
 		use, _ := d.choose(key, "script")
 		return !use
 	})
+	for key, command := range commands {
+		// Further on, such a character may well be part of a message.
+		if program, _, _ := strings.Cut(command, " "); lookalike(program) != "" {
+			d.caution(d.where(key), "%s starts with %q, which has %s", key, program, lookalike(program))
+		}
+	}
 	if len(commands) == 0 {
 		hook.Script = d.config.Script
 		if !d.has("script") {

@@ -115,10 +115,13 @@ func (l *layer) notMapping(node *yaml.Node, path keyPath) {
 	if path == "" {
 		what = "the file"
 	}
-	if strings.ContainsAny(node.Value, ":=：") {
-		hint = ", with a colon and a space after each key"
+	if strings.ContainsAny(node.Value, ":=") {
+		hint = "; write a colon and a space after each key"
 	}
-	l.fail(l.position(node), "%s must hold `key: value` entries%s, not %s", what, hint, describe(node))
+	if odd := lookalike(node.Value); odd != "" {
+		hint = "; it has " + odd
+	}
+	l.fail(l.position(node), "%s must hold `key: value` entries, not %s%s", what, describe(node), hint)
 }
 
 func describe(node *yaml.Node) string {

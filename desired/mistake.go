@@ -97,6 +97,9 @@ func nearest(word string, valid []string) string {
 
 // advice ends the message about an unknown word.
 func advice(word string, valid []string) string {
+	if odd := lookalike(word); odd != "" {
+		return "it has " + odd
+	}
 	if near := nearest(word, valid); near != "" {
 		return fmt.Sprintf("did you mean %q?", near)
 	}

@@ -75,6 +75,8 @@ func notFolder(path string) string {
 // pathHint guesses why a path, as it was written, leads nowhere.
 func pathHint(m schemas.Machine, written string) string {
 	switch {
+	case lookalike(written) != "":
+		return "; it has " + lookalike(written)
 	case strings.ContainsAny(written, "$%"):
 		return "; variables are not expanded, but ~ is"
 	case m.OS != "windows" && strings.Contains(written, `\`):

@@ -95,8 +95,13 @@ func readDirsFile(path string) (targets, error) {
 	err = json.Unmarshal([]byte(text), &keys)
 	if syntax := new(*json.SyntaxError); errors.As(err, syntax) {
 		hint := "--config takes JSON such as " + form + ", and -f an x7.yaml"
-		if strings.Contains(err.Error(), "escape") {
+		switch cause := err.Error(); {
+		case strings.Contains(cause, "escape"):
 			hint = `write a backslash in JSON as \\, or use /`
+		case strings.Contains(cause, "'/' "):
+			hint = "JSON has no comments"
+		case strings.Contains(cause, "'}' looking") || strings.Contains(cause, "']' looking"):
+			hint = "JSON has no comma after the last item"
 		}
 		return t, fmt.Errorf("%s:%d: %w; %s", path, 1+strings.Count(text[:max((*syntax).Offset-1, 0)], "\n"), err, hint)
 	} else if err != nil {
