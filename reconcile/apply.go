@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
@@ -16,7 +14,7 @@ import (
 )
 
 const (
-	lockPatience = 5 * time.Minute
+	lockPatience = 2 * time.Minute
 	// attempts is how often Apply plans again for a file that an editor writes at the same moment.
 	attempts = 3
 )
@@ -45,8 +43,11 @@ func Apply(options PlanOptions) (*Plan, error) {
 		if err = s.carryOut(plan.work, options); err == nil {
 			return plan, nil
 		}
-		if !errors.Is(err, ErrStale) || attempt == attempts {
+		if !errors.Is(err, ErrStale) {
 			return nil, err
+		}
+		if attempt == attempts {
+			return nil, fmt.Errorf("%w. Another program keeps writing it: close that, and try again", err)
 		}
 	}
 }
@@ -91,54 +92,8 @@ func lockHome(m schemas.Machine) (unlock func(), err error) {
 	return disk.Lock(m.Home, lockPatience)
 }
 
-// recoveredSite observes a base, after taking back an apply of it that died.
-func recoveredSite(options PlanOptions, base string) (*site, error) {
-	s, err := observeSite(options.Machine, base)
-	if err != nil || !s.interrupted {
-		return s, err
-	}
-	left, err := s.writer(options).Recover()
-	if errors.Is(err, store.ErrDamaged) {
-		s.records, s.ownStore = records{}, false
-		s.distrust(err.Error())
-		return s, nil
-	} else if err != nil {
-		return nil, fmt.Errorf("cannot take back an apply that was interrupted: %w", err)
-	}
-	if s, err = observeSite(options.Machine, base); err != nil {
-		return nil, err
-	}
-	note := "An earlier apply was interrupted, and what it left half done has been taken back"
-	if len(left) > 0 {
-		note += ", except in " + strings.Join(left, ", ") + ", edited since"
-	}
-	s.warnings = append(s.warnings, note+".")
-	return s, nil
-}
-
 func (s *site) writer(options PlanOptions) journal.Writer {
 	return journal.Writer{OS: s.machine.OS, Store: s.store, Salvage: s.salvage, Progress: options.Progress, Fault: options.fault}
-}
-
-func (s *site) checkFresh(w work) error {
-	if w.Serial != s.records.Serial {
-		return fmt.Errorf("the plan is stale: it or another has been applied already, so %s %w. "+
-			"Make a new one with `x7 plan --out FILE`", w.Base, ErrStale)
-	}
-	for _, step := range w.Transaction.Steps {
-		if step.Check() != nil || schemas.RealPath(filepath.Dir(step.Path)) != filepath.Dir(step.Path) {
-			return stale(step.Path)
-		}
-	}
-	for path, sum := range w.Unchanged {
-		if found, err := disk.Read(path); err != nil || disk.Sum(found.Data) != sum {
-			return stale(path)
-		}
-	}
-	if w.Shared != s.sharedDigest(w) {
-		return stale("what another base wants in its files")
-	}
-	return nil
 }
 
 func (s *site) carryOut(w work, options PlanOptions) error {
@@ -152,20 +107,23 @@ func (s *site) carryOut(w work, options PlanOptions) error {
 		err = s.journaled(w, writer)
 	case len(t.Steps) > 0: // YAML files alone, or a base that is gone: there is no folder for a journal
 		t.ID, writer.Store, writer.Salvage = s.base, "", nil
-		err = writer.Apply(t, store.Documents{})
+		err = writer.Apply(t, nil)
 	}
-	if err == nil && len(w.Purge) > 0 {
-		if err := os.RemoveAll(s.stateDir); err != nil {
+	if err != nil || !w.Purge {
+		return err
+	}
+	for _, dir := range s.stateFolders() {
+		if err := writer.Purge(dir); err != nil {
 			return fmt.Errorf("the hooks are gone, but the state folder is not: %w", err)
 		}
 	}
-	return err
+	return nil
 }
 
 func (s *site) journaled(w work, writer journal.Writer) error {
-	missing, _, err := disk.MissingFolders(s.stateDir)
-	if err == nil {
-		err = s.prepareStateFolder()
+	made, err := writer.Prepare()
+	if err == nil && s.setAside {
+		err = writer.SetStoreAside()
 	}
 	if err != nil {
 		return fmt.Errorf("cannot prepare the state folder: %w", err)
@@ -176,31 +134,15 @@ func (s *site) journaled(w work, writer journal.Writer) error {
 	}
 	t := *w.Transaction
 	t.ID = s.journalID()
-	if err = writer.Apply(t, documents); err != nil && len(missing) > 0 {
-		// A first apply that failed leaves no trace, unless the store is needed to clear up after it.
-		if kept, err := store.Read(s.store, store.Journal, store.Records); err == nil && len(kept) == 0 {
-			_ = os.Remove(s.store)
-			for i := len(missing) - 1; i >= 0; i-- {
-				_ = os.Remove(missing[i])
-			}
-		}
+	err = writer.Apply(t, documents)
+	// Damage that only a write meets costs nothing, since the records have been read.
+	if errors.Is(err, store.ErrDamaged) && writer.SetStoreAside() == nil {
+		err = writer.Apply(t, documents)
+	}
+	if err != nil {
+		writer.Unprepare(made)
 	}
 	return err
-}
-
-func (s *site) prepareStateFolder() error {
-	const private = 0o700
-	if err := disk.MakeFolder(s.stateDir, private); err != nil {
-		return err
-	}
-	if info, err := os.Stat(s.stateDir); err == nil && info.Mode().Perm() != private {
-		_ = os.Chmod(s.stateDir, private) // the npm package left it open; a mount may have no modes at all
-	}
-	if s.setAside {
-		_, err := store.SetAside(s.store)
-		return err
-	}
-	return nil
 }
 
 // documentsAfter returns what the store is to hold once w is applied.

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -8,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
+	"github.com/x7-code-line/x7/reconcile/internal/entry"
 	"github.com/x7-code-line/x7/reconcile/internal/store"
 	"github.com/x7-code-line/x7/schemas"
 )
@@ -34,12 +36,18 @@ func readBaseList(m schemas.Machine) (stateFile[schemas.BaseList], error) {
 
 func (s *site) readNeighbours() error {
 	for _, base := range s.list.doc.Bases {
-		if base == s.base || !isBase(base) || schemas.RealPath(base) == s.base {
+		if base == s.base || schemas.RealPath(base) == s.base {
 			continue
 		}
 		path := filepath.Join(schemas.StateDir(base), schemas.OwnershipDB)
 		other := neighbour{base: base}
-		documents, err := store.Read(path, store.Records)
+		documents, err := store.Read(path, store.Records, store.Journal)
+		if documents[store.Journal] != nil {
+			s.othersUnfinished = append(s.othersUnfinished, base)
+		}
+		if !isBase(base) {
+			continue
+		}
 		if err == nil {
 			err = decodeStored(path, documents[store.Records], &other.records)
 		}
@@ -95,6 +103,9 @@ func (p *planner) planBaseList() error {
 	bases := slices.DeleteFunc(slices.Clone(p.list.doc.Bases), func(base string) bool {
 		return base == p.base || base == p.movedFrom || !disk.Exists(base) && disk.Exists(filepath.Dir(base))
 	})
+	if found := p.list.found; found.Kind == entry.File && !p.list.current && !json.Valid(found.Data) {
+		p.warn("%s cannot be read, and is started afresh: if you have other bases, run `x7 apply` in each.", p.list.path)
+	}
 	if p.next.Installed {
 		bases = append(bases, p.base)
 	}

@@ -3,7 +3,9 @@ package reconcile
 import (
 	"bytes"
 	"fmt"
+	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -45,7 +47,11 @@ func changeOf(step journal.Step) Change {
 // is the file's own, so it may hold control characters.
 func (c Change) Diff() string {
 	before, after := c.step.Before, c.step.After
-	from, to := c.Path, c.Path
+	from := c.Path
+	if strings.ContainsFunc(from, unicode.IsControl) {
+		from = strconv.Quote(from) // as git does, so that a name cannot pass for a line of the diff
+	}
+	to := from
 	var out strings.Builder
 	switch {
 	case c.Action == Create:

@@ -52,12 +52,10 @@ func (p *planner) declaredTargets() ([]target, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !p.Destroy {
-			p.notes = append(p.notes, warnings...)
-		}
+		p.notes = append(p.notes, warnings...)
 		for _, dir := range editorFolders(p.Machine, p.State, editor) {
 			for _, file := range files {
-				named = append(named, target{name: filepath.Join(dir, filepath.FromSlash(file.Name)), file: file, wanted: !p.Destroy})
+				named = append(named, target{name: filepath.Join(dir, filepath.FromSlash(file.Name)), file: file, wanted: true})
 			}
 		}
 	}
@@ -73,6 +71,9 @@ func (p *planner) declaredTargets() ([]target, error) {
 	var targets []target
 	index := map[string]int{}
 	for _, t := range named {
+		if t.name != t.path {
+			p.links[t.name] = t.path
+		}
 		i, seen := index[t.path]
 		if !seen {
 			index[t.path], targets = len(targets), append(targets, t)
@@ -85,7 +86,7 @@ func (p *planner) declaredTargets() ([]target, error) {
 
 // targets joins the declared files with those in the records.
 func (p *planner) targets() (targets []target, err error) {
-	if !p.Destroy || p.recordsLost() {
+	if !p.Destroy {
 		if targets, err = p.declaredTargets(); err != nil {
 			return nil, err
 		}

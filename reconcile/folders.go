@@ -6,10 +6,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
 	"github.com/x7-code-line/x7/reconcile/internal/entry"
 	"github.com/x7-code-line/x7/reconcile/internal/journal"
+	"github.com/x7-code-line/x7/schemas"
 )
 
 // planFolders checks that every step can be taken, and decides which folders to make and remove.
@@ -20,11 +22,14 @@ func (p *planner) planFolders(t *journal.Transaction) error {
 			return fmt.Errorf("%s would be written twice (%s; %s): give each its own file", step.Path, other.Why, step.Why)
 		}
 		steps[step.Path] = step
+		if !utf8.ValidString(step.Path) {
+			return fmt.Errorf("x7 cannot keep a record of %q, whose name is not UTF-8: rename it", step.Path)
+		}
 		missing, existing, err := disk.MissingFolders(filepath.Dir(step.Path))
 		if err != nil {
 			return fmt.Errorf("cannot make %s: %w", step.Path, err)
 		}
-		if err := checkWritable(step, existing); err != nil {
+		if err := p.checkWritable(step, existing); err != nil {
 			return err
 		}
 		t.MakeFolders = append(t.MakeFolders, missing...)
@@ -85,14 +90,18 @@ func (p *planner) inheritedFolders() (folders []string) {
 	return folders
 }
 
-// checkWritable refuses a file that is marked read-only even for root, whom nothing would stop from
-// writing into the Nix store.
-func checkWritable(step journal.Step, folder string) error {
+// checkWritable goes by the mode even for root, whom nothing would stop from writing into the Nix store.
+func (p *planner) checkWritable(step journal.Step, folder string) error {
+	readOnly := func(path string) bool {
+		info, err := os.Stat(path)
+		// Some systems give root a home with no write bit, and on Windows a folder's means nothing.
+		heeded := err == nil && (!info.IsDir() || p.Machine.OS != "windows" && path != schemas.RealPath(p.Machine.Home))
+		return heeded && info.Mode()&0o222 == 0 || !disk.Writable(path)
+	}
 	culprit := folder
-	rewritten := step.Before.Kind == entry.File && step.After.Kind == entry.File && step.Before.Sum == ""
-	if rewritten && (step.Before.Mode != 0 && step.Before.Mode&0o222 == 0 || !disk.Writable(step.Path)) {
+	if step.Before.Kind == entry.File && step.After.Kind == entry.File && step.Before.Sum == "" && readOnly(step.Path) {
 		culprit = step.Path
-	} else if disk.Writable(folder) {
+	} else if !readOnly(folder) {
 		return nil
 	}
 	return fmt.Errorf("cannot write %s (%s): %s is read-only. Make it writable; or, if Nix or another tool generates "+

@@ -30,9 +30,9 @@ func (p *planner) launcherFile() string {
 	return filepath.Join(schemas.RealPath(filepath.Join(p.Machine.Home, ".x7", "bin")), programName(p.Machine))
 }
 
-func needsLauncher(state *desired.State) bool {
-	return state.Binary == "" &&
-		(len(state.Repos) > 0 || slices.ContainsFunc(state.Hooks, func(h desired.Hook) bool { return h.Script != "" }))
+// callsX7 reports whether any of the hooks runs x7 itself.
+func callsX7(state *desired.State) bool {
+	return len(state.Repos) > 0 || slices.ContainsFunc(state.Hooks, func(h desired.Hook) bool { return h.Script != "" })
 }
 
 // executable returns the binary that hooks are to run, free of symlinks; "" if there is none.

@@ -2,9 +2,9 @@ package reconcile
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/x7-code-line/x7/desired"
+	"github.com/x7-code-line/x7/reconcile/internal/entry"
 	"github.com/x7-code-line/x7/reconcile/internal/journal"
 	"github.com/x7-code-line/x7/schemas"
 )
@@ -48,7 +48,6 @@ type PlanOptions struct {
 
 // Plan is what an apply would do. Changing its fields does not change what is applied.
 type Plan struct {
-	Base     string
 	Changes  []Change
 	Warnings []string
 
@@ -64,13 +63,16 @@ type work struct {
 	// What the plan takes for granted, besides each step's Before.
 	Serial    int               `json:"serial"`              // of the base's records
 	Unchanged map[string]string `json:"unchanged,omitempty"` // the SHA-256 of editor files that need no step
+	Links     map[string]string `json:"links,omitempty"`     // the final target of each editor file that lies behind one
 	Shared    string            `json:"shared,omitempty"`    // a digest of other bases' claims on those files
 
 	Transaction *journal.Transaction `json:"transaction"`
 	Records     *records             `json:"records,omitempty"` // to store; nil if the store is not needed
-	Purge       []string             `json:"purge,omitempty"`   // the names in the state folder, if it is to go
+	Purge       bool                 `json:"purge,omitempty"`   // the state folder goes too
+	Purged      []string             `json:"purged,omitempty"`  // what lies in it, besides the files of steps
 	Warnings    []string             `json:"warnings,omitempty"`
 
+	config             string // the x7.yaml, free of symlinks
 	undoing, checkOnly bool
 }
 
@@ -99,6 +101,8 @@ func (o PlanOptions) checked() (string, error) {
 		return "", errors.New("PlanOptions.Purge needs Destroy")
 	case o.Undo && o.Destroy, (o.Undo || o.Destroy) && o.Only != Everything:
 		return "", errors.New("PlanOptions.Undo, Destroy and Only exclude each other")
+	case o.TrackedOnly && (o.Undo || o.Destroy || o.Only != Everything):
+		return "", errors.New("PlanOptions.TrackedOnly excludes Undo, Destroy and Only")
 	case o.State != nil:
 		return o.State.Base, nil
 	case o.Base != "" && (o.Destroy || o.Undo):
@@ -108,16 +112,15 @@ func (o PlanOptions) checked() (string, error) {
 }
 
 func (w work) plan() *Plan {
-	plan := &Plan{Base: w.Base, Warnings: w.Warnings, work: w}
+	plan := &Plan{Warnings: w.Warnings, work: w}
 	for _, step := range w.Transaction.Steps {
 		plan.Changes = append(plan.Changes, changeOf(step))
 	}
-	for _, step := range w.purged() {
-		plan.Changes = append(plan.Changes, changeOf(step))
+	for _, path := range w.Purged {
+		plan.Changes = append(plan.Changes, changeOf(journal.Step{
+			Path: path, Why: "purged; undo cannot bring it back",
+			Before: journal.Version{Entry: entry.Entry{Kind: entry.File}, Sum: "unknown"},
+		}))
 	}
 	return plan
-}
-
-func stale(what string) error {
-	return fmt.Errorf("the plan is stale: %s %w. Make a new one with `x7 plan --out FILE`", what, ErrStale)
 }

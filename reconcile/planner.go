@@ -3,11 +3,7 @@ package reconcile
 import (
 	"bytes"
 	"fmt"
-	"runtime"
 	"slices"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
 	"github.com/x7-code-line/x7/reconcile/internal/entry"
@@ -23,13 +19,14 @@ type planner struct {
 	next      records
 	steps     []journal.Step
 	unchanged map[string]string
-	purge     []string
+	links     map[string]string
+	purged    []string
 	stateless bool // the plan changes YAML files alone, and keeps no journal
 	notes     []string
 }
 
 func newPlanner(options PlanOptions, s *site) *planner {
-	return &planner{PlanOptions: options, site: s, next: s.records.clone(), unchanged: map[string]string{}}
+	return &planner{PlanOptions: options, site: s, next: s.records.clone(), unchanged: map[string]string{}, links: map[string]string{}}
 }
 
 func (p *planner) add(steps ...journal.Step) { p.steps = append(p.steps, steps...) }
@@ -44,7 +41,7 @@ func (p *planner) plan() (*Plan, error) {
 	}
 	w := work{
 		FormatVersion: schemas.FormatVersion, Base: p.base, Home: p.Machine.Home,
-		Serial: p.records.Serial, Unchanged: p.unchanged, Purge: p.purge,
+		Serial: p.records.Serial, Unchanged: p.unchanged, Links: p.links, Purge: p.Purge, Purged: p.purged,
 		Transaction: &journal.Transaction{Steps: p.steps}, undoing: p.Undo, checkOnly: p.TrackedOnly,
 	}
 	if !p.TrackedOnly {
@@ -60,6 +57,9 @@ func (p *planner) plan() (*Plan, error) {
 	if p.interrupted {
 		p.warn("An apply of %s was interrupted, or is still running. The next apply first takes back what it left "+
 			"half done, so it may change more than this plan shows.", p.base)
+	}
+	if p.State != nil && p.State.File != "" {
+		w.config = schemas.RealPath(p.State.File)
 	}
 	if p.State != nil && !p.Destroy && !p.Undo {
 		w.Warnings = p.State.Warnings
@@ -87,28 +87,40 @@ func (p *planner) planSteps() error {
 	if err != nil {
 		return err
 	}
+	p.followMovedRepos()
 	if p.Destroy {
 		return p.planDestroy(files)
 	}
+	p.adviseOnBinary()
+	p.adviseOnConfig(files.install.doc)
 	p.next.Installed = true
-	p.next.NeedsLauncher = needsLauncher(p.State) || p.Only == OnlyRepos && p.records.NeedsLauncher
-	// What a hook needs comes before the hook.
+	p.next.NeedsLauncher = p.State.Binary == "" && callsX7(p.State) || p.Only == OnlyRepos && p.records.NeedsLauncher
+	// The base list comes first, so that any base can find this journal. What a hook needs comes before the hook.
 	return inOrder(
+		p.planBaseList,
 		p.planLauncher,
 		func() error { return p.planUpgrade(files) },
 		func() error { return p.planStateFolder(files) },
-		p.planBaseList,
 		p.planHooks,
 	)
 }
 
 func (p *planner) planDestroy(files stateFiles) error {
+	if !p.records.Installed && (p.listed || files.install.found.Kind != entry.Absent) {
+		p.guessRecords(files.projects.doc)
+	}
 	p.next.Installed, p.next.NeedsLauncher = false, false
 	if err := p.planHooks(); err != nil {
 		return err
 	}
 	p.add(files.removal()...)
-	if err := inOrder(p.planBaseList, p.planLauncher); err != nil || !p.Purge {
+	if p.formerDir != "" {
+		former, err := readStateFiles(p.formerDir)
+		if p.add(former.removal()...); err != nil {
+			return err
+		}
+	}
+	if err := inOrder(p.planLauncher, p.planBaseList); err != nil || !p.Purge {
 		return err
 	}
 	return p.planPurge()
@@ -119,11 +131,6 @@ func (p *planner) planHooks() error {
 		return p.planRepos()
 	}
 	return inOrder(p.planEditors, p.planRepos)
-}
-
-// recordsLost reports whether a destroy must go by the desired state, for want of records.
-func (p *planner) recordsLost() bool {
-	return p.Destroy && p.State != nil && p.listed && !p.records.Installed
 }
 
 func (p *planner) planEdits() error {
@@ -176,33 +183,6 @@ func inOrder(parts ...func() error) error {
 		}
 	}
 	return nil
-}
-
-// eachOf runs do for 0 to n-1 on every core. Of several errors it returns the first by index, so
-// that the same input always gives the same message.
-func eachOf(n int, progress func(done, total int), do func(i int) error) error {
-	if n == 1 {
-		return do(0)
-	}
-	var group errgroup.Group
-	group.SetLimit(2 * runtime.GOMAXPROCS(0)) // some wait for git
-	var mu sync.Mutex
-	errs, done := make([]error, n), 0
-	for i := range n {
-		group.Go(func() error {
-			errs[i] = do(i)
-			mu.Lock()
-			defer mu.Unlock()
-			if done++; progress != nil {
-				progress(done, n)
-			}
-			return errs[i]
-		})
-	}
-	if group.Wait() == nil {
-		return nil
-	}
-	return errs[slices.IndexFunc(errs, func(err error) bool { return err != nil })]
 }
 
 func withoutRepeats(texts []string) []string {

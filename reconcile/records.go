@@ -31,12 +31,13 @@ type records struct {
 
 type fileRecord struct {
 	Editor string          `json:"editor"`
-	Record json.RawMessage `json:"record"` // an editorfile.Record
+	Record json.RawMessage `json:"record,omitempty"` // an editorfile.Record
 }
 
 type repoRecord struct {
-	Root   string          `json:"root"`
-	Record json.RawMessage `json:"record"` // a githook.Record
+	Root     string          `json:"root"`
+	Identity string          `json:"identity,omitempty"` // from identityOf
+	Record   json.RawMessage `json:"record,omitempty"`   // a githook.Record
 }
 
 func (r records) clone() records {
@@ -58,7 +59,7 @@ func (r records) sameClaims(other records) bool {
 // relocated returns the records as they hold for a base that now lies at another path. What lay
 // inside the base came along. What lay outside stays with the original unless the base has moved.
 func (r records) relocated(base string, moved bool) records {
-	place := func(path string) (string, bool) {
+	return r.placed(func(path string) (string, bool) {
 		relative, err := filepath.Rel(r.Base, path)
 		along := filepath.Join(base, relative)
 		switch {
@@ -68,7 +69,11 @@ func (r records) relocated(base string, moved bool) records {
 			return along, true // a folder above the base has moved
 		}
 		return path, moved
-	}
+	})
+}
+
+// placed returns the records with each path where place puts it, and without those that it drops.
+func (r records) placed(place func(path string) (to string, keep bool)) records {
 	next := r
 	next.Files, next.Repos, next.Folders = map[string]fileRecord{}, map[string]repoRecord{}, nil
 	for path, record := range r.Files {
@@ -100,33 +105,4 @@ func decodeStored[T any](path string, text json.RawMessage, doc *T) error {
 		return fmt.Errorf("%s is %w: %w", path, store.ErrDamaged, err)
 	}
 	return nil
-}
-
-// salvage keeps the claims of a failed apply on the files that its rollback had to leave, so that
-// what x7 wrote there can still be taken out.
-func (s *site) salvage(paths []string, intended store.Documents) (store.Documents, error) {
-	var next records
-	if err := decodeStored(s.store, intended[store.Records], &next); err != nil {
-		return nil, err
-	}
-	kept := s.records.clone()
-	kept.Base, kept.Identity = next.Base, next.Identity
-	for _, path := range paths {
-		if record, ok := next.Files[path]; ok {
-			kept.Files[path] = record
-		}
-		for gitDir, record := range next.Repos {
-			if _, known := kept.Repos[gitDir]; !known && (disk.Within(gitDir, path) || disk.Within(record.Root, path)) {
-				kept.Repos[gitDir] = record
-			}
-		}
-		for _, dir := range next.Folders {
-			if disk.Within(dir, path) && !slices.Contains(kept.Folders, dir) {
-				kept.Folders = append(kept.Folders, dir)
-			}
-		}
-	}
-	slices.Sort(kept.Folders)
-	text, err := json.Marshal(kept)
-	return store.Documents{store.Records: text}, err
 }

@@ -41,18 +41,12 @@ func (p *planner) hookedRepos() ([]hooked, error) {
 	}
 	var repos []hooked
 	seen := map[string]bool{}
-	if !p.Destroy || p.recordsLost() {
+	if !p.Destroy {
 		for _, repo := range p.State.Repos {
-			seen[repo.CommonDir] = true
-			switch other, taken := elsewhere[repo.CommonDir]; {
-			case p.Destroy && taken:
-			case p.Destroy:
-				repos = append(repos, hooked{repo: repo})
-			case taken && !p.TrackedOnly:
+			if other, taken := elsewhere[repo.CommonDir]; taken && !p.TrackedOnly {
 				return nil, secondBase(repo.Root, other)
-			default:
-				repos = append(repos, hooked{repo, p.State})
 			}
+			repos, seen[repo.CommonDir] = append(repos, hooked{repo, p.State}), true
 		}
 	}
 	if p.Only == OnlyRepos {
@@ -71,7 +65,8 @@ func (p *planner) hookedRepos() ([]hooked, error) {
 		if ok && repo.CommonDir == gitDir {
 			repos = append(repos, hooked{repo: repo})
 		} else {
-			p.warn("%s is no longer a repository, so x7 forgets it. If it has moved, x7's hooks moved with it.", root)
+			p.warn("%s is no longer a repository, so x7 forgets it. If it has moved, x7's hooks moved with it, "+
+				"and count nothing until repos lists it again.", root)
 		}
 	}
 	return repos, nil
@@ -96,7 +91,7 @@ func (p *planner) planRepos() error {
 		p.add(outcomes[i].steps...)
 		p.notes = append(p.notes, outcomes[i].warnings...)
 		if h.state != nil {
-			p.next.Repos[h.repo.CommonDir] = repoRecord{Root: h.repo.Root, Record: outcomes[i].record}
+			p.next.Repos[h.repo.CommonDir] = repoRecord{Root: h.repo.Root, Identity: identityOf(h.repo), Record: outcomes[i].record}
 		}
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
 	"github.com/x7-code-line/x7/reconcile/internal/git"
+	"github.com/x7-code-line/x7/reconcile/internal/journal"
 	"github.com/x7-code-line/x7/reconcile/internal/store"
 	"github.com/x7-code-line/x7/schemas"
 )
@@ -22,15 +23,17 @@ type site struct {
 	stateDir, store string
 	formerDir       string // a state folder in the working tree of a base that is a repository's root; "" if none
 
-	list   stateFile[schemas.BaseList]
-	listed bool
-	others []neighbour
+	list             stateFile[schemas.BaseList]
+	listed           bool
+	others           []neighbour
+	othersUnfinished []string // the listed bases whose store holds a journal
 
 	records     records
 	ownStore    bool   // the store was written for this base, where it now lies
 	movedFrom   string // the base's earlier path
 	setAside    bool   // the store is damaged or someone else's, and a new one must take its place
-	interrupted bool   // the store holds the journal of an apply of this base
+	unfinished  bool   // the store holds the journal of an apply of this base
+	interrupted bool   // and that apply did not reach its commit
 	warnings    []string
 }
 
@@ -65,6 +68,13 @@ func observeSite(m schemas.Machine, base string) (*site, error) {
 // inGitFolder reports whether the state folder lies where no clone or pull can write.
 func (s *site) inGitFolder() bool {
 	return s.stateDir != filepath.Join(s.base, ".x7-code-line")
+}
+
+func (s *site) stateFolders() []string {
+	if s.formerDir != "" {
+		return []string{s.formerDir, s.stateDir}
+	}
+	return []string{s.stateDir}
 }
 
 func (s *site) hasFormer(dir string) bool {
@@ -125,12 +135,13 @@ func (s *site) readRecords() error {
 		return err
 	}
 	var found records
-	var journal struct{ ID string }
-	if err := errors.Join(decodeStored(path, documents[store.Records], &found), decodeStored(path, documents[store.Journal], &journal)); err != nil {
+	var last journal.Unfinished
+	if err := errors.Join(decodeStored(path, documents[store.Records], &found), decodeStored(path, documents[store.Journal], &last)); err != nil {
 		return err
 	}
 	vouched := s.listed || s.inGitFolder()
-	s.interrupted = dir == s.stateDir && (journal.ID == s.journalID() || vouched && strings.HasPrefix(journal.ID, s.base+"\n"))
+	s.unfinished = dir == s.stateDir && (last.ID == s.journalID() || vouched && strings.HasPrefix(last.ID, s.base+"\n"))
+	s.interrupted = s.unfinished && !last.Done
 	sameFolder := found.Identity != 0 && found.Identity == disk.Identity(dir)
 	switch {
 	case found.Base == "":
@@ -147,7 +158,8 @@ func (s *site) readRecords() error {
 }
 
 func (s *site) distrust(cause string) {
-	s.setAside, s.interrupted = disk.Exists(s.store), false
+	s.records, s.ownStore, s.unfinished, s.interrupted = records{}, false, false, false
+	s.setAside = disk.Exists(s.store)
 	s.warnings = append(s.warnings, cause+". Its records are ignored, and it is set aside when x7 next writes. "+
 		"x7 still knows its own commands, but takes declared hooks and settings that are in place for yours.")
 }

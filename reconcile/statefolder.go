@@ -166,32 +166,20 @@ func (p *planner) planSwitch() error {
 	return err
 }
 
-// planPurge lists what is in the state folder beyond the files that have steps of their own.
+// planPurge lists what is in the state folder beyond the files that have steps of their own. Those
+// bypass the journal, which is one of them.
 func (p *planner) planPurge() error {
-	files, err := os.ReadDir(p.stateDir)
-	if disk.Missing(err) {
-		return nil
-	}
-	p.purge = []string{"."}
-	for _, file := range files {
-		path := filepath.Join(p.stateDir, file.Name())
-		if !slices.ContainsFunc(p.steps, func(s journal.Step) bool { return s.Path == path }) {
-			p.purge = append(p.purge, file.Name())
+	for _, dir := range p.stateFolders() {
+		files, err := os.ReadDir(dir)
+		if err != nil && !disk.Missing(err) {
+			return err
+		}
+		for _, file := range files {
+			path := filepath.Join(dir, file.Name())
+			if !slices.ContainsFunc(p.steps, func(s journal.Step) bool { return s.Path == path }) {
+				p.purged = append(p.purged, path)
+			}
 		}
 	}
-	return err
-}
-
-// purged describes the files that go with the state folder. They bypass the journal, which is one of them.
-func (w work) purged() []journal.Step {
-	var steps []journal.Step
-	for _, name := range w.Purge {
-		if name != "." {
-			steps = append(steps, journal.Step{
-				Path: filepath.Join(schemas.StateDir(w.Base), name), Why: "purged; undo cannot bring it back",
-				Before: journal.Version{Entry: entry.Entry{Kind: entry.File}, Sum: "unknown"},
-			})
-		}
-	}
-	return steps
+	return nil
 }

@@ -39,6 +39,11 @@ func (p *planner) planUndo() error {
 		return errors.New("cannot undo: another base has come to share a file of the last apply, or has left one. " +
 			"Change x7.yaml back and apply instead")
 	}
+	for gitDir, repo := range last.Records.Repos {
+		if _, kept := p.records.Repos[gitDir]; !kept && !disk.Exists(gitDir) {
+			return fmt.Errorf("cannot undo: the repository %s is gone. Change x7.yaml back and apply instead", repo.Root)
+		}
+	}
 	skipped := []string{p.list.path, p.launcherFile(), filepath.Join(p.stateDir, ignoreFile)}
 	for _, step := range slices.Backward(last.Steps) {
 		if slices.Contains(skipped, step.Path) || step.KeepAs != "" {

@@ -2,7 +2,6 @@ package reconcile
 
 import (
 	"encoding/binary"
-	"encoding/json"
 	"io"
 	"os"
 	"path/filepath"
@@ -10,7 +9,6 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
 	"github.com/x7-code-line/x7/reconcile/internal/entry"
 	"github.com/x7-code-line/x7/reconcile/internal/journal"
-	"github.com/x7-code-line/x7/reconcile/internal/store"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -18,7 +16,7 @@ import (
 // by x7 from before the base became a repository's root.
 func (p *planner) planUpgrade(files stateFiles) error {
 	if !files.install.current {
-		if err := p.retire(p.stateDir, files); err != nil {
+		if err := p.retire(p.stateDir); err != nil {
 			return err
 		}
 	}
@@ -30,24 +28,18 @@ func (p *planner) planUpgrade(files stateFiles) error {
 		return err
 	}
 	p.add(former.removal()...)
-	return p.retire(p.formerDir, former)
+	return p.retire(p.formerDir)
 }
 
-func (p *planner) retire(dir string, files stateFiles) error {
-	var old struct {
-		Enabled *bool `json:"gitHooksEnabled"`
-	}
-	if !files.hookState.current && json.Unmarshal(files.hookState.found.Data, &old) == nil &&
-		old.Enabled != nil && !*old.Enabled && p.State.Enabled {
-		p.warn("x7-code-line was switched off in %s, but x7.yaml has commits counted: `x7 disable` switches it off again.", p.base)
-	}
+// retire keeps the npm package's line records aside, and moves x7's own into the state folder.
+func (p *planner) retire(dir string) error {
 	cache := filepath.Join(dir, schemas.AuthorshipDB)
 	if info, _ := os.Lstat(cache); info == nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return nil
 	}
 	keepAs, why := filepath.Join(p.stateDir, schemas.AuthorshipDB), "the line records move into the git folder"
 	if !isBolt(cache) {
-		keepAs = store.FreeName(cache + ".npm")
+		keepAs = disk.FreeName(cache + ".npm")
 		why = "kept as " + filepath.Base(keepAs)
 		p.warn("x7 cannot read the records of x7-code-line, and keeps them as %s. "+
 			"Agent lines that are not yet committed will count as the human's.", keepAs)

@@ -68,12 +68,17 @@ func destroyOptions(file string, purge bool) (reconcile.PlanOptions, error) {
 	if err != nil {
 		return options, err
 	}
+	return destroying(options, desired.Options{Machine: options.Machine, File: file}, purge), nil
+}
+
+// destroying adds the base's configuration if it still loads. That says where to look when the
+// records are lost, or a repository has moved.
+func destroying(options reconcile.PlanOptions, config desired.Options, purge bool) reconcile.PlanOptions {
 	options.Destroy, options.Purge = true, purge
-	// Where the records are lost, the configuration still says where to look.
-	if state, err := desired.Load(desired.Options{Machine: options.Machine, File: file}); err == nil && state.Base == options.Base {
+	if state, err := desired.Load(config); err == nil && state.Base == options.Base {
 		options.State = state
 	}
-	return options, nil
+	return options
 }
 
 // destroyAll goes on past a base that fails, and returns what was done to the others as one plan.
@@ -86,7 +91,9 @@ func destroyAll(purge bool) (*reconcile.Plan, error) {
 	bases, err := reconcile.Bases(m)
 	failures := []error{err}
 	for _, base := range slices.Backward(bases) {
-		plan, err := applyOptions(reconcile.PlanOptions{Machine: m, Base: base, Destroy: true, Purge: purge})
+		there := m
+		there.Dir = base
+		plan, err := applyOptions(destroying(reconcile.PlanOptions{Machine: m, Base: base}, desired.Options{Machine: there}, purge))
 		if err != nil {
 			failures = append(failures, fmt.Errorf("the base %s stays: %w", base, err))
 			continue

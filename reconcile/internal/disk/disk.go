@@ -1,5 +1,5 @@
 // Package disk looks at what lies at a path, and hides how systems differ over owners and locks.
-// Only MakeFolder and the functions that set an owner write anything.
+// Only MakeFolder and the functions that set an owner or attributes write anything.
 package disk
 
 import (
@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -164,4 +165,13 @@ func MakeFolder(dir string, mode fs.FileMode) error {
 		}
 	}
 	return nil
+}
+
+// FreeName returns path, with a number after it if something lies there.
+func FreeName(path string) string {
+	name := path
+	for n := 2; Exists(name); n++ {
+		name = path + "-" + strconv.Itoa(n)
+	}
+	return name
 }

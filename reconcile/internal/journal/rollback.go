@@ -14,6 +14,13 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/store"
 )
 
+// Unfinished describes the transaction in a store's Journal document.
+type Unfinished struct {
+	ID string `json:"id"`
+	// Done is set if it stands, and only its temporary files remain.
+	Done bool `json:"done"`
+}
+
 // Recover takes back the transaction of a process that died, if there is one. It returns the files
 // that it had to leave because they have been edited since.
 func (w Writer) Recover() (left []string, err error) {
@@ -25,8 +32,12 @@ func (w Writer) Recover() (left []string, err error) {
 	if err := json.Unmarshal(found[store.Journal], &p); err != nil {
 		return nil, fmt.Errorf("%s is %w: %w", w.Store, store.ErrDamaged, err)
 	}
-	if found[store.Writing] == nil {
-		return nil, w.finish(p.Transaction)
+	switch {
+	case p.Done:
+		_ = w.finish(p) // as in Apply
+		return nil, nil
+	case found[store.Writing] == nil:
+		return nil, w.finish(p)
 	}
 	return w.rollBack(p, len(p.Steps))
 }
@@ -70,7 +81,7 @@ func (w Writer) rollBack(p pending, taken int) (left []string, err error) {
 	if err := w.save(StopWriting, documents); err != nil {
 		return nil, err
 	}
-	return left, w.finish(p.Transaction)
+	return left, w.finish(p)
 }
 
 // reverse returns ErrChanged if the step was taken and its file has been written since.
@@ -110,22 +121,21 @@ func (w Writer) reverse(t Transaction, s Step) error {
 	return w.swap(back, t.temporary(s, restored))
 }
 
-// finish removes the temporary files, the new folders that stayed empty, and the journal.
-func (w Writer) finish(t Transaction) error {
-	for _, s := range t.Steps {
+// finish removes the temporary files, the folders that have no more use, and the journal.
+func (w Writer) finish(p pending) error {
+	for _, s := range p.Steps {
 		for _, kind := range []string{staged, restored, parked} {
-			temp := t.temporary(s, kind)
-			if !disk.Exists(temp) {
-				continue
-			}
-			if err := w.at(Tidy, temp, func() error { return os.Remove(temp) }); err != nil {
+			if err := w.tidy(p.temporary(s, kind)); err != nil {
 				return err
 			}
 		}
 	}
-	made := slices.Clone(t.MakeFolders)
-	slices.Reverse(made)
-	if err := w.removeFolders(made); err != nil {
+	unused := p.RemoveFolders
+	if !p.Done {
+		unused = slices.Clone(p.MakeFolders)
+		slices.Reverse(unused)
+	}
+	if err := w.removeFolders(unused); err != nil {
 		return err
 	}
 	return w.save(End, store.Documents{store.Journal: nil})

@@ -9,7 +9,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
 	"github.com/x7-code-line/x7/reconcile/internal/entry"
@@ -76,12 +75,4 @@ func (s Step) finds(v Version) bool {
 
 func sameContent(a, b entry.Entry) bool {
 	return a.Kind == b.Kind && a.Target == b.Target && bytes.Equal(a.Data, b.Data)
-}
-
-// removeIfThere removes a file or link.
-func removeIfThere(path string) error {
-	if !disk.Exists(path) { // on a read-only file system, even removing nothing fails
-		return nil
-	}
-	return os.Remove(path)
 }

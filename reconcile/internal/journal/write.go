@@ -14,49 +14,6 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/entry"
 )
 
-// Point names a write, sync or rename, so that a test can fail or die just before it.
-type Point string
-
-// The failure points. Those from Create to Remove are passed again on the way back.
-const (
-	Begin        Point = "begin"
-	MakeFolder   Point = "make-folder"
-	Create       Point = "create"
-	Write        Point = "write"
-	SetOwner     Point = "set-owner"
-	Sync         Point = "sync"
-	Link         Point = "link"
-	StartWriting Point = "start-writing"
-	MoveAside    Point = "move-aside"
-	Rename       Point = "rename"
-	Remove       Point = "remove"
-	RemoveFolder Point = "remove-folder"
-	SyncFolder   Point = "sync-folder"
-	Commit       Point = "commit"
-	MoveBack     Point = "move-back"
-	StopWriting  Point = "stop-writing"
-	Tidy         Point = "tidy"
-	End          Point = "end"
-)
-
-// Points lists every Point.
-func Points() []Point {
-	return []Point{
-		Begin, MakeFolder, Create, Write, SetOwner, Sync, Link, StartWriting, MoveAside, Rename, Remove,
-		RemoveFolder, SyncFolder, Commit, MoveBack, StopWriting, Tidy, End,
-	}
-}
-
-// at does one thing to the disk, unless a test objects.
-func (w Writer) at(point Point, path string, do func() error) error {
-	if w.Fault != nil {
-		if err := w.Fault(point, path); err != nil {
-			return err
-		}
-	}
-	return do()
-}
-
 // The temporary files of a step.
 const (
 	staged   = "new"  // the After, until it is renamed into place
@@ -83,7 +40,7 @@ func (w Writer) stage(s Step, temp string) error {
 	if s.After.Kind == entry.Absent {
 		return nil
 	}
-	if err := removeIfThere(temp); err != nil {
+	if err := w.tidy(temp); err != nil {
 		return err
 	}
 	old, _ := os.Lstat(s.Path)
@@ -122,12 +79,25 @@ func (w Writer) stage(s Step, temp string) error {
 		err = w.at(SetOwner, s.Path, setOwner)
 	}
 	if err == nil && mode != 0 {
-		err = file.Chmod(mode)
+		err = w.at(SetMode, s.Path, func() error {
+			if old != nil && old.Mode().IsRegular() {
+				disk.CopyAttributes(temp, s.Path)
+			}
+			return file.Chmod(mode)
+		})
 	}
 	if err == nil {
 		err = w.at(Sync, s.Path, file.Sync)
 	}
 	return errors.Join(err, file.Close())
+}
+
+// tidy removes a temporary file, if it is there.
+func (w Writer) tidy(temp string) error {
+	if !disk.Exists(temp) {
+		return nil
+	}
+	return w.at(Tidy, temp, func() error { return os.Remove(temp) })
 }
 
 func fill(file *os.File, v Version) error {
@@ -151,11 +121,13 @@ func fill(file *os.File, v Version) error {
 
 // swap puts what was staged at temp in the place of the step's Before, if that is still there.
 func (w Writer) swap(s Step, temp string) error {
-	point, do := Rename, func() error { return os.Rename(temp, s.Path) }
-	if s.After.Kind == entry.Absent {
-		point, do = Remove, func() error { return removeIfThere(s.Path) }
+	switch {
+	case s.After.Kind != entry.Absent:
+		return w.checked(Rename, s, func() error { return os.Rename(temp, s.Path) })
+	case s.Before.Kind != entry.Absent:
+		return w.checked(Remove, s, func() error { return os.Remove(s.Path) })
 	}
-	return w.checked(point, s, do)
+	return nil
 }
 
 // checked looks at the file immediately before each attempt to replace it. Windows refuses while

@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
+	"syscall"
 
 	"golang.org/x/sync/errgroup"
 
@@ -35,6 +37,7 @@ type Writer struct {
 type pending struct {
 	Transaction
 	Records json.RawMessage `json:"records,omitempty"`
+	Done    bool            `json:"done,omitempty"`
 }
 
 // Apply changes the files and stores the documents, or does neither.
@@ -47,21 +50,29 @@ func (w Writer) Apply(t Transaction, documents store.Documents) error {
 	if err := w.save(Begin, store.Documents{store.Journal: text, store.Writing: nil}); err != nil {
 		return err
 	}
-	taken, err := w.forward(t)
-	parks := slices.ContainsFunc(t.Steps, func(s Step) bool { return s.Before.Sum != "" })
-	if err == nil {
-		documents[store.Writing] = nil
-		if !parks {
-			documents[store.Journal] = nil
-		}
-		err = w.save(Commit, documents)
-	}
-	if err != nil {
+	if taken, err := w.forward(t); err != nil {
 		return w.fail(p, taken, err)
 	}
-	if parks {
-		// The apply stands. Windows cannot delete a launcher that is running; the next run will.
-		_ = w.finish(t)
+	rest := pending{Transaction: Transaction{ID: t.ID, RemoveFolders: t.RemoveFolders}, Done: true}
+	for _, s := range t.Steps {
+		if s.Before.Sum != "" {
+			rest.Steps = append(rest.Steps, s)
+		}
+	}
+	final := store.Documents{store.Journal: nil, store.Writing: nil}
+	maps.Copy(final, documents)
+	if len(rest.Steps) > 0 {
+		final[store.Journal], err = json.Marshal(rest)
+	}
+	if err == nil {
+		err = w.save(Commit, final)
+	}
+	if err != nil {
+		return w.fail(p, len(t.Steps), err)
+	}
+	if len(rest.Steps) > 0 {
+		// The apply stands. Windows cannot delete a launcher that is running; a later run will.
+		_ = w.finish(rest)
 	}
 	return nil
 }
@@ -91,15 +102,16 @@ func (w Writer) forward(t Transaction) (taken int, err error) {
 		return 0, err
 	}
 	for i, s := range t.Steps {
+		begun := i
 		if s.Before.Sum != "" {
 			// Windows lets a running program be renamed, but not replaced.
 			if err := w.checked(MoveAside, s, func() error { return os.Rename(s.Path, t.aside(s)) }); err != nil {
 				return i, cannotWrite(s, err)
 			}
-			s.Before = Version{}
+			s.Before, begun = Version{}, i+1
 		}
 		if err := w.swap(s, t.temporary(s, staged)); err != nil {
-			return i + 1, cannotWrite(s, err)
+			return begun, cannotWrite(s, err)
 		}
 	}
 	if err := w.removeFolders(t.RemoveFolders); err != nil {
@@ -111,6 +123,9 @@ func (w Writer) forward(t Transaction) (taken int, err error) {
 func cannotWrite(s Step, err error) error {
 	if err == nil || errors.Is(err, ErrChanged) {
 		return err
+	}
+	if errors.Is(err, syscall.EBUSY) {
+		return fmt.Errorf("cannot replace %s, which seems to be mounted by itself: mount its folder instead: %w", s.Path, err)
 	}
 	return fmt.Errorf("cannot write %s: %w", s.Path, err)
 }

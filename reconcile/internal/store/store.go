@@ -4,13 +4,17 @@
 package store
 
 import (
+	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"os"
 	"runtime/debug"
 	"strconv"
+	"syscall"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -34,6 +38,7 @@ const (
 const (
 	formatVersion = 1
 	valueKey      = "value"
+	sumKey        = "crc32"
 	patience      = 10 * time.Second
 )
 
@@ -59,11 +64,13 @@ func Read(path string, keys ...Key) (Documents, error) {
 	}
 	return found, transact(path, false, func(tx *bbolt.Tx) error {
 		for _, key := range keys {
-			if value := get(tx, key); value != nil {
-				if !json.Valid(value) {
-					return fmt.Errorf("%s is %w: its %s cannot be read", path, ErrDamaged, key)
-				}
-				found[key] = append(json.RawMessage(nil), value...)
+			value := get(tx, key, valueKey)
+			// bbolt checks only its first two pages, and a record holds bytes that go back into a user's file.
+			if !bytes.Equal(checksum(value), get(tx, key, sumKey)) {
+				return fmt.Errorf("%s is %w: its %s cannot be read", path, ErrDamaged, key)
+			}
+			if value != nil {
+				found[key] = bytes.Clone(value)
 			}
 		}
 		return nil
@@ -85,24 +92,16 @@ func Write(path string, documents Documents) error {
 	})
 }
 
-// SetAside renames the store to a name that is free, and returns that name.
-func SetAside(path string) (string, error) {
-	aside := FreeName(path + ".set-aside")
-	return aside, os.Rename(path, aside)
-}
-
-// FreeName returns path, with a number after it if something lies there.
-func FreeName(path string) string {
-	name := path
-	for n := 2; disk.Exists(name); n++ {
-		name = path + "-" + strconv.Itoa(n)
+func checksum(value []byte) []byte {
+	if value == nil {
+		return nil
 	}
-	return name
+	return binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE(value))
 }
 
-func get(tx *bbolt.Tx, key Key) []byte {
+func get(tx *bbolt.Tx, key Key, part string) []byte {
 	if bucket := tx.Bucket([]byte(key)); bucket != nil {
-		return bucket.Get([]byte(valueKey))
+		return bucket.Get([]byte(part))
 	}
 	return nil
 }
@@ -113,30 +112,37 @@ func put(tx *bbolt.Tx, key Key, value []byte) error {
 		return err
 	}
 	if value == nil {
-		return bucket.Delete([]byte(valueKey))
+		return errors.Join(bucket.Delete([]byte(valueKey)), bucket.Delete([]byte(sumKey)))
 	}
-	return bucket.Put([]byte(valueKey), value)
+	return errors.Join(bucket.Put([]byte(valueKey), value), bucket.Put([]byte(sumKey), checksum(value)))
 }
 
 func transact(path string, write bool, work func(*bbolt.Tx) error) (err error) {
 	// bbolt meets a damaged page with a panic or a memory fault.
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	var file *os.File
 	defer func() {
 		if cause := recover(); cause != nil {
+			_ = file.Close() // which bbolt has not, if it panicked while opening
 			err = fmt.Errorf("%s is %w: %v", path, ErrDamaged, cause)
 		}
 	}()
 	isNew := write && !disk.Exists(path)
 	// A reader loads the free list too, so that a plan finds the damage that an apply would meet.
-	db, err := bbolt.Open(path, 0o600, &bbolt.Options{ReadOnly: !write, PreLoadFreelist: true, Timeout: patience})
-	var pathErr *fs.PathError
+	db, err := bbolt.Open(path, 0o600, &bbolt.Options{
+		ReadOnly: !write, PreLoadFreelist: true, Timeout: patience,
+		OpenFile: func(name string, flag int, mode fs.FileMode) (_ *os.File, err error) {
+			file, err = os.OpenFile(name, flag, mode)
+			return file, err
+		},
+	})
 	switch {
 	case errors.Is(err, bolterrors.ErrTimeout):
 		return fmt.Errorf("%s is locked by another program: close that, and try again", path)
 	case errors.Is(err, bolterrors.ErrVersionMismatch):
 		return fmt.Errorf("%s is from a newer x7: upgrade x7", path)
-	case errors.As(err, &pathErr):
-		return err
+	case errors.As(err, new(syscall.Errno)): // the system refuses, which says nothing about the file
+		return fmt.Errorf("cannot open %s: %w", path, err)
 	case err != nil:
 		return fmt.Errorf("%s is %w: %w", path, ErrDamaged, err)
 	}
@@ -162,7 +168,7 @@ func checkVersion(path string, tx *bbolt.Tx) error {
 	if first, _ := tx.Cursor().First(); first == nil {
 		return nil
 	}
-	found, err := strconv.Atoi(string(get(tx, version)))
+	found, err := strconv.Atoi(string(get(tx, version, valueKey)))
 	if err != nil {
 		return fmt.Errorf("%s is %w: it has no format version", path, ErrDamaged)
 	}

@@ -1,0 +1,50 @@
+package journal
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/x7-code-line/x7/reconcile/internal/disk"
+	"github.com/x7-code-line/x7/reconcile/internal/store"
+)
+
+// Prepare makes the store's folder, which no journal can cover, and keeps it private. It returns
+// the folders that it made, the outermost first.
+func (w Writer) Prepare() (made []string, err error) {
+	const private = 0o700
+	dir := filepath.Dir(w.Store)
+	if made, _, err = disk.MissingFolders(dir); err != nil {
+		return nil, err
+	}
+	return made, w.at(MakeStore, dir, func() error {
+		if info, err := os.Stat(dir); err == nil && info.Mode().Perm() != private {
+			_ = os.Chmod(dir, private) // the npm package left it open; a mount may have no modes at all
+		}
+		return disk.MakeFolder(dir, private)
+	})
+}
+
+// Unprepare removes what Prepare made, so that a first apply that failed leaves no trace. A store
+// that is still needed to clear up after it stays.
+func (w Writer) Unprepare(made []string) {
+	if len(made) == 0 {
+		return
+	}
+	if kept, err := store.Read(w.Store, store.Journal, store.Records); err != nil || len(kept) > 0 {
+		return
+	}
+	_ = w.at(DropStore, w.Store, func() error { return os.Remove(w.Store) })
+	slices.Reverse(made)
+	_ = w.removeFolders(made)
+}
+
+// SetStoreAside renames the store, so that a new one takes its place.
+func (w Writer) SetStoreAside() error {
+	return w.at(SetAside, w.Store, func() error { return os.Rename(w.Store, disk.FreeName(w.Store+".set-aside")) })
+}
+
+// Purge deletes a state folder for good.
+func (w Writer) Purge(dir string) error {
+	return w.at(Purge, dir, func() error { return os.RemoveAll(dir) })
+}
