@@ -42,7 +42,11 @@ func (p *planner) hookedRepos() ([]hooked, error) {
 	var repos []hooked
 	seen := map[string]bool{}
 	if !p.Destroy {
-		for _, repo := range p.State.Repos {
+		declared, warning := githook.Repositories(p.State)
+		if warning != "" {
+			p.warn("%s", warning)
+		}
+		for _, repo := range declared {
 			if other, taken := elsewhere[repo.CommonDir]; taken && !p.TrackedOnly {
 				return nil, secondBase(repo.Root, other)
 			}

@@ -57,12 +57,17 @@ func (p *planner) lefthookNames(hook string) bool {
 // job returns the YAML by which lefthook runs the script of a part. Lefthook pastes a hook's
 // arguments into a command unquoted, and leaves {N} for one that is missing, so they are read as lines.
 func job(hook string) string {
+	run := "run: |"
+	if hook == "pre-commit" || hook == "pre-push" {
+		// Unless a command has files of its own, lefthook skips it when none is staged or pushed.
+		run = "files: git rev-parse --git-path HEAD\n      run: |\n        : {files}"
+	}
 	return hook + `:
   commands:
     x7:
       priority: 1
       use_stdin: ` + strconv.FormatBool(hasInput(hook)) + `
-      run: |
+      ` + run + `
         while IFS= read -r word; do case $word in '{'?'}') ;; *) set -- "$@" "$word" ;; esac; done <<'X7_ARGUMENTS'
         {1}
         {2}

@@ -49,6 +49,21 @@ type Result struct {
 	Warnings []string
 }
 
+// Repositories returns those that get a State's git hooks: the counted ones, or with none, the one
+// around the base if a git hook is declared. The warning is for a declared hook with nowhere to go.
+func Repositories(state *desired.State) (repos []schemas.Repository, warning string) {
+	at := slices.IndexFunc(state.Hooks, func(hook desired.Hook) bool {
+		return slices.ContainsFunc(hook.Events, func(event desired.Event) bool { return event.Owner == desired.Git })
+	})
+	if len(state.Repos) > 0 || at < 0 {
+		return state.Repos, ""
+	}
+	if repo, ok := schemas.FindRepository(state.Base); ok {
+		return []schemas.Repository{repo}, ""
+	}
+	return nil, fmt.Sprintf("hook %s is for git, and there is no repository to put it in: list one in `repos`", state.Hooks[at].Name)
+}
+
 type planner struct {
 	Request
 	*draft
