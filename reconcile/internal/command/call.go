@@ -14,11 +14,12 @@ import (
 const launcher = "~/.x7/bin/x7"
 
 // The text around a call. Some editors append a check of $LASTEXITCODE to a PowerShell command,
-// and cmd's echo leaves the error level alone, so both forms end in an exit of their own.
+// and cmd's echo leaves the error level alone, so both forms end in an exit of their own. Cursor
+// pipes the payload into a PowerShell command's first statement, so that must be the call itself.
 const (
 	posixEnd        = ` || echo '{}'`
-	powerShellStart = `try { & `
-	powerShellEnd   = `; if ($LASTEXITCODE) { '{}' } } catch { '{}' }; exit 0`
+	powerShellStart = `& `
+	powerShellEnd   = `; if (!$?) { '{}' }; exit 0`
 	cmdEnd          = ` || echo {} & exit 0`
 )
 

@@ -91,18 +91,15 @@ func unquote(parts []syntax.WordPart, inQuotes bool) (string, bool) {
 
 // windowsWords returns the words of a single command that is plainly written for PowerShell or cmd, or nil.
 func windowsWords(text string) []string {
-	if call, ok := between(text, powerShellStart, powerShellEnd); ok {
-		return fields(call, true)
-	}
-	if call, ok := strings.CutPrefix(text, "& "); ok {
-		return fields(call, true)
+	if call, ok := strings.CutPrefix(text, powerShellStart); ok {
+		return fields(strings.TrimSuffix(call, powerShellEnd), true)
 	}
 	if call, ok := strings.CutSuffix(text, cmdEnd); ok {
 		return fields(call, false)
 	}
 	if program, rest, _ := strings.Cut(text, " /c "); programName(program) == "cmd" && !strings.Contains(program, " ") {
-		if inner, ok := between(rest, `"`, `"`); ok {
-			rest = inner
+		if len(rest) > 1 && rest[0] == '"' && rest[len(rest)-1] == '"' {
+			rest = rest[1 : len(rest)-1]
 		}
 		// x7-code-line set PATH first, so that npx could be found.
 		if setting, call, ok := strings.Cut(rest, `"&&`); ok && strings.HasPrefix(setting, `set "PATH=`) && strings.Count(setting, `"`) == 1 {
@@ -114,12 +111,6 @@ func windowsWords(text string) []string {
 		return fields(text, false)
 	}
 	return nil
-}
-
-func between(text, start, end string) (string, bool) {
-	rest, started := strings.CutPrefix(text, start)
-	inner, ended := strings.CutSuffix(rest, end)
-	return inner, started && ended
 }
 
 // fields splits a command of PowerShell or of cmd. It returns nil at anything that could start another.

@@ -1,100 +1,118 @@
 package editorfile
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
 )
 
-// find returns the value at a path that is being edited, and fails the pass if that is unsafe.
-func (p *pass) find(path jsonedit.Path) (node jsonedit.Node) {
-	if p.err == nil {
-		node, p.err = p.doc.Find(path)
-	}
-	return node
+// origin is what x7 must know of an object or a list to leave it as it was. One that held
+// something of the user's needs none.
+type origin struct {
+	Path jsonedit.Path `json:"path"`
+	// Made is set if x7 made it. Otherwise it was there, and held nothing but Space.
+	Made  bool   `json:"made,omitempty"`
+	Space string `json:"space,omitempty"`
 }
 
-// peek returns the value at a path of keys as an editor would read it, and never fails.
-func (p *pass) peek(path jsonedit.Path) jsonedit.Node {
+// id makes a path a key for a map.
+func id(path jsonedit.Path) (key string) {
+	for _, step := range path {
+		key += jsonedit.Quote(step)
+	}
+	return key
+}
+
+// peek returns the value at a path as an editor would read it.
+func (p *pass) peek(path jsonedit.Path) *jsonedit.Node { return p.doc.Root().Member(path...) }
+
+// ensure returns the container at path, making it and the objects above it where there is none.
+func (p *pass) ensure(path jsonedit.Path, kind jsonedit.Kind) *jsonedit.Node {
 	node := p.doc.Root()
-	for _, key := range path {
-		node = node.Member(key)
+	if len(path) > 0 {
+		parent := p.ensure(path[:len(path)-1], jsonedit.Object)
+		if node = parent.Unique(path[len(path)-1]); node == nil {
+			return p.create(parent, path, kind)
+		}
 	}
-	return node
+	if _, known := p.origins[id(path)]; !known {
+		if space, blank := node.Blank(); blank {
+			p.origins[id(path)] = origin{Path: path, Space: space}
+		}
+	}
+	return node.Expect(kind)
 }
 
-func (p *pass) set(path jsonedit.Path, value string) {
-	if p.err == nil {
-		p.err = p.doc.Set(path[:len(path)-1], path[len(path)-1], value)
-	}
-}
-
-func (p *pass) append(list jsonedit.Path, value string) {
-	if p.err == nil {
-		p.err = p.doc.Append(list, value)
-	}
-}
-
-func (p *pass) remove(path jsonedit.Path) {
-	if p.err == nil {
-		p.err = p.doc.Remove(path)
-	}
-}
-
-// ensure makes a container at path, and the objects above it, where there is none.
-func (p *pass) ensure(path jsonedit.Path, kind jsonedit.Kind) {
-	if len(path) == 0 {
-		return
-	}
-	p.ensure(path[:len(path)-1], jsonedit.Object)
-	switch node := p.find(path); node.Kind {
-	case kind:
-	case jsonedit.Absent:
-		p.create(path, kind)
-	default:
-		p.err = p.doc.WrongType(path, node, kind)
-	}
-}
-
-func (p *pass) create(path jsonedit.Path, kind jsonedit.Kind) {
+func (p *pass) create(parent *jsonedit.Node, path jsonedit.Path, kind jsonedit.Kind) *jsonedit.Node {
 	empty := "{}"
 	if kind == jsonedit.List {
 		empty = "[]"
 	}
-	p.set(path, empty)
-	p.markCreated(path)
+	p.markMade(path)
+	return parent.Set(path[len(path)-1], empty)
 }
 
-func (p *pass) markCreated(path jsonedit.Path) {
-	if !slices.ContainsFunc(p.record.Created, func(made jsonedit.Path) bool { return slices.Equal(made, path) }) {
-		p.record.Created = append(p.record.Created, path)
+func (p *pass) markMade(path jsonedit.Path) { p.origins[id(path)] = origin{Path: path, Made: true} }
+
+// remove takes a value out, and notes its container as one that x7 may have emptied.
+func (p *pass) remove(from jsonedit.Path, node *jsonedit.Node) {
+	if node != nil {
+		node.Remove()
+		p.thinned[id(from)] = true
 	}
 }
 
 // hollow reports whether a node is a container that can go without taking anything with it.
-func (p *pass) hollow(n jsonedit.Node) bool {
-	return (n.Kind == jsonedit.Object || n.Kind == jsonedit.List) && len(n.Children()) == 0 && !p.doc.HasComment(n)
+func hollow(n *jsonedit.Node) bool {
+	_, blank := n.Blank()
+	return blank
 }
 
-// prune removes the containers that x7 made, once they are empty and no base needs them.
+// prune deals with the containers that are now empty: one that x7 made goes, unless a base needs
+// it, and one that x7 found empty gets its white space back.
 func (p *pass) prune() {
-	deepestFirst := slices.Clone(p.record.Created)
-	slices.SortStableFunc(deepestFirst, func(a, b jsonedit.Path) int { return len(b) - len(a) })
-	for _, path := range deepestFirst {
-		if node := p.peek(path); p.hollow(node) && !p.needed(path, node.Kind) {
-			p.remove(path)
+	needed := p.needed()
+	for _, key := range slices.Backward(slices.Sorted(maps.Keys(p.origins))) { // each before those above it
+		o := p.origins[key]
+		switch node := p.peek(o.Path); {
+		case !node.IsContainer():
+			delete(p.origins, key)
+		case !hollow(node):
+		case !o.Made && p.thinned[key]:
+			node.Pad(o.Space)
+		case o.Made && needed[key] != node.Kind():
+			p.remove(o.Path[:len(o.Path)-1], node)
+			delete(p.origins, key)
 		}
 	}
-	p.record.Created = slices.DeleteFunc(p.record.Created, func(path jsonedit.Path) bool {
-		kind := p.peek(path).Kind
-		return kind != jsonedit.Object && kind != jsonedit.List
-	})
 }
 
-func (p *pass) needed(path jsonedit.Path, kind jsonedit.Kind) bool {
-	return slices.ContainsFunc(p.want.settings, func(s setting) bool { return s.needs(path, kind) }) ||
-		slices.ContainsFunc(p.want.handlers, func(h handler) bool {
-			return setting{Path: p.hooksPath().Key(h.Event), Role: item}.needs(path, kind)
-		}) ||
-		p.otherSetting(func(c settingClaim) bool { return c.Role == container && c.needs(path, kind) }) != nil
+// needed returns the containers that must stay even if they are empty, with the kind of each.
+func (p *pass) needed() map[string]jsonedit.Kind {
+	kinds := map[string]jsonedit.Kind{}
+	need := func(s setting) {
+		for depth := range s.Path {
+			kinds[id(s.Path[:depth])] = jsonedit.Object
+		}
+		if s.Role == item {
+			kinds[id(s.Path)] = jsonedit.List
+		} else if s.Role == container {
+			kinds[id(s.Path)] = jsonedit.Value(s.Value).Kind()
+		}
+	}
+	for _, other := range p.others {
+		for _, c := range other.Settings {
+			if c.Role == container {
+				need(c.setting)
+			}
+		}
+	}
+	for _, s := range p.want.settings {
+		need(s)
+	}
+	for _, h := range p.want.handlers {
+		need(setting{Path: p.hooksPath().Key(h.Event), Role: item})
+	}
+	return kinds
 }

@@ -8,9 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
-
 	"github.com/x7-code-line/x7/desired"
 	"github.com/x7-code-line/x7/reconcile/internal/command"
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
@@ -21,16 +18,10 @@ const windows = "windows"
 
 func systems() []string { return []string{windows, "darwin", "linux"} }
 
-// handler returns a hook's handler, with no event yet. It has no Fields if it has no command for this OS.
+// handler returns a hook's handler, with no event yet. It is the zero handler if the hook has no command for this OS.
 func (r *renderer) handler(h hook) (handler, error) {
-	w := handler{Hook: h.Name, Counting: h.counting, Fields: "{}", Replaces: slices.Clone(h.Replaces)}
-	shape := r.editor.Shape
-	var failure error
-	set := func(key, value string) {
-		fields, err := sjson.SetRaw(w.Fields, ":"+gjson.Escape(key), value)
-		w.Fields, failure = fields, cmp.Or(failure, err)
-	}
-
+	w := handler{Hook: h.Name, Counting: h.counting, Replaces: slices.Clone(h.Replaces)}
+	shape, fields := r.editor.Shape, object{json: "{}"}
 	here, err := r.commandOn(h, r.m.OS)
 	if err != nil {
 		return handler{}, err
@@ -49,9 +40,9 @@ func (r *renderer) handler(h hook) (handler, error) {
 		r.hooks.OSSpecific = append(r.hooks.OSSpecific, main)
 	}
 	if shape.Typed {
-		set(typeKey, `"command"`)
+		fields.set(typeKey, `"command"`)
 	}
-	set(commandKey, jsonedit.Quote(main))
+	fields.set(commandKey, jsonedit.Quote(main))
 	written := []string{main}
 	for _, system := range append(systems(), "") {
 		// A path that another OS cannot take is refused when x7 runs there.
@@ -59,7 +50,7 @@ func (r *renderer) handler(h hook) (handler, error) {
 		switch key := shape.CommandKeys[system]; {
 		case err != nil || text == "" || text == main:
 		case key != "":
-			set(key, jsonedit.Quote(text))
+			fields.set(key, jsonedit.Quote(text))
 			written = append(written, text)
 		case h.counting == "":
 			w.Replaces = append(w.Replaces, text) // a teammate on that OS may have committed it
@@ -70,15 +61,17 @@ func (r *renderer) handler(h hook) (handler, error) {
 		if err != nil {
 			return handler{}, err
 		}
-		set(timeoutKey, timeout)
+		fields.set(timeoutKey, timeout)
 	}
 	for _, field := range jsonedit.Value(string(h.Fields[r.editor.Name])).Children() {
-		if field.Key == commandKey || field.Key == matcherKey || field.Key == "" {
-			return handler{}, fmt.Errorf("`fields:` cannot set %q: remove it", field.Key)
+		if key := field.Key(); key == commandKey || key == matcherKey || key == "" {
+			return handler{}, fmt.Errorf("`fields:` cannot set %q: remove it", key)
 		}
-		set(field.Key, field.JSON)
+		fields.set(field.Key(), field.JSON())
+		r.noteLocalPaths(&r.hooks, field)
 	}
-	return w, cmp.Or(failure, r.vet(h, written))
+	w.Command, w.Fields = main, fields.json
+	return w, cmp.Or(fields.err, r.vet(h, written))
 }
 
 // vet refuses commands for which the editor would drop the file, and notes those with a local path.
@@ -172,6 +165,16 @@ func (r *renderer) timeout(h hook) (string, error) {
 		return strconv.FormatInt(int64((h.Timeout-1)/shape.TimeoutUnit+1), 10), nil
 	}
 	return strconv.FormatFloat(float64(h.Timeout)/float64(shape.TimeoutUnit), 'f', -1, 64), nil
+}
+
+// noteLocalPaths adds to a file's LocalPath each string in a value that mentions this machine.
+func (r *renderer) noteLocalPaths(file *File, value *jsonedit.Node) {
+	if text := value.Text(); r.mentionsMachine(text) {
+		file.LocalPath = append(file.LocalPath, text)
+	}
+	for _, child := range value.Children() {
+		r.noteLocalPaths(file, child)
+	}
 }
 
 // mentionsMachine reports whether text spells out the home folder or the base, as a whole path.

@@ -6,37 +6,32 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
 )
 
+// maxDisplaced bounds the removed handlers that a Record keeps. Its Snapshot still restores an untouched file.
+const maxDisplaced = 100
+
 // patchHandlers brings each event in line: those that are wanted or were, and any other that may
 // hold a stray counting hook.
 func (p *pass) patchHandlers() {
 	var events []string
-	add := func(event string) {
-		if !slices.Contains(events, event) {
-			events = append(events, event)
-		}
-	}
 	for _, h := range p.want.handlers {
-		add(h.Event)
+		events = append(events, h.Event)
 	}
 	if len(events) > 0 {
-		p.ensure(p.hooksPath(), jsonedit.Object)
 		p.clearNulls(events)
-	} else if len(p.old.Handlers) > 0 {
-		p.find(p.hooksPath()) // of two, the wrong one might be emptied and the hooks left
 	}
 	for _, c := range p.old.Handlers {
-		add(c.Event)
-		if len(p.hooksPath()) == 0 || p.peek(p.hooksPath()).Kind == jsonedit.Object {
-			p.find(p.hooksPath().Key(c.Event))
-		}
+		events = append(events, c.Event)
+		p.doc.Root().Unique(p.hooksPath().Key(c.Event)...) // of two, the wrong one might be emptied and the hook left
 	}
-	if hooks := p.peek(p.hooksPath()); hooks.Kind == jsonedit.Object && (p.sweep || p.sweepLegacy) {
+	if hooks := p.peek(p.hooksPath()); hooks.Kind() == jsonedit.Object && (p.sweep || p.sweepLegacy) {
 		for _, member := range hooks.Children() {
-			add(member.Key)
+			events = append(events, member.Key())
 		}
 	}
+	done := map[string]bool{}
 	for _, event := range events {
-		if p.err == nil {
+		if !done[event] {
+			done[event] = true
 			p.carryOut(event, p.match(event))
 		}
 	}
@@ -45,38 +40,30 @@ func (p *pass) patchHandlers() {
 
 // clearNulls removes the null events that other installers leave, for which editors drop the file.
 func (p *pass) clearNulls(wanted []string) {
-	for _, event := range p.find(p.hooksPath()).Children() {
-		switch path := p.hooksPath().Key(event.Key); {
-		case event.Kind != jsonedit.Null:
-		case slices.Contains(wanted, event.Key):
-			p.create(path, jsonedit.List)
+	hooks := p.ensure(p.hooksPath(), jsonedit.Object)
+	for _, event := range hooks.Children() {
+		switch {
+		case event.Kind() != jsonedit.Null:
+		case slices.Contains(wanted, event.Key()):
+			p.create(hooks, p.hooksPath().Key(event.Key()), jsonedit.List)
 		default:
-			p.remove(path)
+			event.Remove()
 		}
 	}
 }
 
-// carryOut edits one event. Changes in place come first, while every index is still good.
+// carryOut edits one event.
 func (p *pass) carryOut(event string, m matching) {
-	edits := &eventEdits{pass: p, event: event, path: p.hooksPath().Key(event)}
+	edits := &eventEdits{pass: p, event: event}
 	if len(m.placements) > 0 {
-		p.ensure(edits.path, jsonedit.List)
+		p.ensure(edits.path(), jsonedit.List)
 	}
 	for _, w := range m.placements {
 		p.record.Handlers = append(p.record.Handlers, p.place(edits, m, w))
 	}
 	for _, h := range m.holdings {
-		switch {
-		case h.kept || h.slot == nil || h.slot.heldBy != nil:
-		case h.Found == nil:
-			edits.drop(h.slot)
-		case p.superseded(*h.Found):
-			edits.drop(h.slot)
-			p.displace(*h.Found)
-		case h.Counting != "" && h.slot.Command != h.Command:
-			// Someone has written their own over it since.
-		default:
-			edits.change(h.slot, *h.Found, keysOf(h.Fields))
+		if !h.kept && h.slot != nil && h.slot.heldBy == nil {
+			p.letGo(edits, h)
 		}
 	}
 	for _, s := range m.slots {
@@ -87,9 +74,27 @@ func (p *pass) carryOut(event string, m matching) {
 	edits.finish()
 }
 
+// letGo gives up a handler that is no longer wanted: it goes, or turns back into what was found.
+func (p *pass) letGo(edits *eventEdits, h *holding) {
+	switch {
+	case h.Found == nil:
+		edits.drop(h.slot)
+	case p.superseded(*h.Found):
+		edits.drop(h.slot)
+		p.displace(*h.Found)
+	case h.Counting != "" && h.slot.Command != h.Command:
+		// Someone has written their own over it since.
+	default:
+		edits.change(h.slot, *h.Found, keysOf(h.Fields))
+		if h.Counting == "" {
+			p.warn("%q was on %s before hook %q was applied here, so it stays: delete it by hand if it should go", h.Found.Command, h.Event, h.Hook)
+		}
+	}
+}
+
 // place puts a wanted handler into the file, and returns the claim on it.
 func (p *pass) place(edits *eventEdits, m matching, w *placement) claim {
-	c, s := claim{handler: w.handler, Command: w.command()}, w.slot
+	c, s := claim{handler: w.handler}, w.slot
 	c.Replaces = nil
 	for _, other := range m.slots {
 		if other != s && other.Command == c.Command && !p.sameMatcher(other.handler, w.handler) {
@@ -107,8 +112,7 @@ func (p *pass) place(edits *eventEdits, m matching, w *placement) claim {
 	stale := p.governed()
 	switch known := slices.IndexFunc(m.holdings, func(h *holding) bool { return h.Hook == w.Hook && h.Counting == w.Counting }); {
 	case s.legacy:
-		stale = keysOf(s.Fields)
-		p.markCreated(edits.path)
+		stale = keysOf(p.asFound(s).Fields)
 	case w.was != nil && (w.was.Found == nil || s.Command == w.was.Command):
 		c.Found, stale = w.was.Found, append(stale, keysOf(w.was.Fields)...)
 	case s.heldBy != nil:
@@ -116,11 +120,11 @@ func (p *pass) place(edits *eventEdits, m matching, w *placement) claim {
 	case known >= 0 && m.holdings[known].slot == nil && m.holdings[known].Found == nil && !m.holdings[known].Twin && s.Command == c.Command:
 		// It is x7's own, edited by hand to what x7.yaml says now.
 	default:
-		c.Found = &s.handler
+		c.Found = new(p.asFound(s))
 	}
 	if s.heldBy != nil && p.satisfies(s, s.heldBy.handler) {
 		if c.Command = s.Command; !p.satisfies(s, w.handler) {
-			p.warn("another base has its own version of %q on %s, which stays: make the two x7.yaml files agree", c.command(), w.Event)
+			p.warn("another base has its own version of %q on %s, which stays: make the two x7.yaml files agree", w.Command, w.Event)
 		}
 		return c
 	}
@@ -139,14 +143,11 @@ func (p *pass) dropIfSurplus(edits *eventEdits, m matching, s *slot) {
 		return
 	}
 	edits.drop(s)
-	if len(m.holdings) == 0 && len(m.placements) == 0 {
-		p.markCreated(edits.path)
-		if p.want.Empty() && p.old.Empty() && !p.sweepLegacy && p.editor.Shape.Version == 0 && len(p.hooksPath()) > 0 {
-			p.markCreated(p.hooksPath())
-		}
+	if p.want.Empty() && p.old.Empty() && !p.sweepLegacy && p.editor.Shape.Version == 0 && len(p.hooksPath()) > 0 {
+		p.markMade(p.hooksPath()) // with the record lost, that is the likelier
 	}
 	if !ownCopy && !s.legacy && (s.Counting == "" || !p.old.counts()) {
-		p.displace(s.handler)
+		p.displace(p.asFound(s))
 	}
 }
 
@@ -158,7 +159,7 @@ func (p *pass) superseded(old handler) bool {
 func (p *pass) displace(old handler) {
 	if i := slices.IndexFunc(p.want.handlers, func(h handler) bool { return p.supersedes(h, old) }); i >= 0 {
 		old.Hook = p.want.handlers[i].Hook
-		p.record.Displaced = append(p.record.Displaced, old)
+		p.keepDisplaced(old)
 	}
 }
 
@@ -166,20 +167,21 @@ func (p *pass) displace(old handler) {
 func (p *pass) returnDisplaced() {
 	for _, old := range p.old.Displaced {
 		stillWanted := func(h handler) bool { return h.Hook != "" && h.Hook == old.Hook && h.Event == old.Event }
-		present := func(s *slot) bool { return s.Command == old.command() && p.sameMatcher(s.handler, old) }
+		present := func(s *slot) bool { return s.Command == old.Command && p.sameMatcher(s.handler, old) }
 		switch {
 		case p.superseded(old) || slices.ContainsFunc(p.want.handlers, stillWanted):
-			if !slices.ContainsFunc(p.record.Displaced, func(h handler) bool {
-				return h.Event == old.Event && h.Matcher == old.Matcher && h.Fields == old.Fields
-			}) {
-				p.record.Displaced = append(p.record.Displaced, old)
-			}
+			p.keepDisplaced(old)
 		case old.Counting != "" && slices.ContainsFunc(p.others, Record.counts):
-		case p.peek(p.hooksPath()).Kind == jsonedit.Object && !slices.ContainsFunc(p.slots(old.Event), present):
-			edits := &eventEdits{pass: p, event: old.Event, path: p.hooksPath().Key(old.Event)}
-			p.ensure(edits.path, jsonedit.List)
-			edits.add(old)
-			edits.finish()
+		case p.peek(p.hooksPath()).Kind() == jsonedit.Object && !slices.ContainsFunc(p.slots(old.Event), present):
+			(&eventEdits{pass: p, event: old.Event}).putIn(old)
 		}
+	}
+}
+
+// keepDisplaced records one of each handler, and no more than a person would have written.
+func (p *pass) keepDisplaced(old handler) {
+	same := func(h handler) bool { return h.Event == old.Event && h.Command == old.Command && p.sameMatcher(h, old) }
+	if len(p.record.Displaced) < maxDisplaced && !slices.ContainsFunc(p.record.Displaced, same) {
+		p.record.Displaced = append(p.record.Displaced, old)
 	}
 }

@@ -47,13 +47,13 @@ func (p *pass) match(event string) matching {
 		}
 	}
 
-	sameCommand := func(w *placement, s *slot) bool { return s.Command == w.command() }
+	sameCommand := func(w *placement, s *slot) bool { return s.Command == w.Command }
 	identical := func(w *placement, s *slot) bool { return sameCommand(w, s) && p.sameMatcher(s.handler, w.handler) }
 	p.keep(m, func(w *placement, h *holding) bool { return identical(w, h.slot) })
 	p.keep(m, func(w *placement, h *holding) bool { return w.Hook == h.Hook && w.Counting == h.Counting })
 	p.adopt(m, identical)
 	p.keep(m, func(w *placement, h *holding) bool { return sameCommand(w, h.slot) || w.replaces(h.slot.Command) })
-	p.adopt(m, sameCommand)
+	p.adopt(m, func(w *placement, s *slot) bool { return sameCommand(w, s) && !p.disjoint(w.Matcher, s.Matcher) })
 	p.adopt(m, func(w *placement, s *slot) bool {
 		return w.replaces(s.Command) || w.Counting != "" && w.Counting == s.Counting
 	})
@@ -66,7 +66,7 @@ func (p *pass) match(event string) matching {
 // the same hook; then one of them may have to yield, but neither is doubled.
 func (p *pass) mayTake(w *placement, s *slot) bool {
 	return s.heldBy == nil || w.Counting != "" && w.Counting == s.Counting ||
-		s.Command == w.command() && p.sameMatcher(s.handler, w.handler)
+		s.Command == w.Command && p.sameMatcher(s.handler, w.handler)
 }
 
 // keep gives each handler that has no slot yet the first fitting one that x7 already owns.

@@ -2,8 +2,10 @@ package editorfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
@@ -12,6 +14,9 @@ import (
 
 // MaxSize is the size in bytes of the largest file that Patch reads.
 const MaxSize = jsonedit.MaxSize
+
+// maxWarnings is more than anyone will read about one file.
+const maxWarnings = 100
 
 // Result is a patched file.
 type Result struct {
@@ -78,7 +83,7 @@ func strip(editor *schemas.Editor, data []byte, records []Record, legacy bool) (
 	return data, nil
 }
 
-// pass is one run over a file. After its first error, every edit does nothing.
+// pass is one run over a file.
 type pass struct {
 	editor *schemas.Editor
 	want   Want
@@ -87,111 +92,86 @@ type pass struct {
 	// sweep removes every counting hook that no base has a claim on; sweepLegacy, x7-code-line's.
 	sweep, sweepLegacy bool
 
-	doc      *jsonedit.Document
-	record   Record
-	warnings []string
-	err      error
+	doc          *jsonedit.Document
+	record       Record
+	origins      map[string]origin // by id
+	thinned      map[string]bool   // the ids of the containers that have lost a value
+	placeholders map[string]bool   // by event
+	warnings     []string
+	err          error
 }
 
 func newPass(editor *schemas.Editor, want Want, old Record, others []Record) *pass {
-	p := &pass{editor: editor, want: want, old: old, others: others}
-	// A base that counts nothing leaves counting hooks alone, unless it is being destroyed with its record lost.
-	p.sweep = old.counts() || p.counts() || want.Empty() && old.Empty()
-	for _, record := range append([]Record{old}, others...) {
+	return &pass{
+		editor: editor, want: want, old: old, others: others,
+		// A base that counts nothing leaves counting hooks alone, unless it is being destroyed with its record lost.
+		sweep:   old.counts() || want.counts() || want.Empty() && old.Empty(),
+		origins: map[string]origin{}, thinned: map[string]bool{}, placeholders: map[string]bool{},
+	}
+}
+
+// recall gathers what the bases know of the file's past, so that whichever leaves last can restore it.
+func (p *pass) recall() {
+	for _, record := range append(slices.Clone(p.others), p.old) {
 		p.record.CreatedFile = p.record.CreatedFile || record.CreatedFile
-		for _, path := range record.Created {
-			p.markCreated(path)
+		for _, o := range record.Origins {
+			p.origins[id(o.Path)] = o
 		}
 		for _, event := range record.Placeholders {
-			p.markPlaceholder(event)
+			p.placeholders[event] = true
 		}
 	}
-	return p
 }
 
-func (p *pass) counts() bool {
-	return slices.ContainsFunc(p.want.handlers, func(h handler) bool { return h.Counting != "" })
-}
-
-func (p *pass) run(current []byte) (Result, error) {
-	if current == nil {
-		if p.want.Empty() {
-			return Result{}, nil
-		}
-		p.old, p.record = Record{}, Record{CreatedFile: true}
+func (p *pass) run(current []byte) (result Result, err error) {
+	switch {
+	case current != nil:
+		p.recall()
+	case p.want.Empty():
+		return Result{}, nil
+	default:
+		p.old, p.record.CreatedFile = Record{}, true
 	}
-	if p.doc, p.err = jsonedit.Parse(current); p.err != nil {
-		return Result{}, p.err
+	if p.doc, err = jsonedit.Parse(current); err != nil {
+		return Result{}, err
 	}
 	if !p.want.Empty() {
 		p.doc.Begin()
-		p.warnOfDialect()
+		p.warnOfRejection()
 	}
-	if root := p.doc.Root(); root.Kind != jsonedit.Object && root.Kind != jsonedit.Absent {
-		return Result{}, p.doc.WrongType(nil, root, jsonedit.Object)
-	}
+	p.doc.Root().Expect(jsonedit.Object)
 
-	p.releaseSettings()
+	settings := newSettingEdits(p)
+	settings.release()
 	p.prune()
-	p.claimSettings()
+	settings.claim()
 	p.patchHandlers()
 	p.prune()
-	p.releaseRequired()
-	if p.err != nil {
-		return Result{}, p.err
-	}
+	settings.releaseRequired()
+	p.prune()
 
-	data, err := p.doc.Bytes()
+	result.Warnings = p.warnings
+	result.Data, err = p.doc.Bytes()
 	if !p.want.Empty() {
-		return Result{data, p.record, p.warnings}, err
+		result.Record = p.finalRecord()
+	} else if p.record.CreatedFile && len(p.others) == 0 && hollow(p.doc.Root()) && p.doc.Dialect.CommentLine == 0 {
+		result.Data = nil
 	}
-	if p.record.CreatedFile && len(p.others) == 0 && string(bytes.Join(bytes.Fields(data), nil)) == "{}" {
-		data = nil
+	return result, cmp.Or(err, p.err)
+}
+
+func (p *pass) finalRecord() Record {
+	record := p.record
+	for _, key := range slices.Sorted(maps.Keys(p.origins)) {
+		record.Origins = append(record.Origins, p.origins[key])
 	}
-	return Result{Data: data, Warnings: p.warnings}, err
+	maps.DeleteFunc(p.placeholders, func(_ string, held bool) bool { return !held })
+	record.Placeholders = slices.Sorted(maps.Keys(p.placeholders))
+	return record
 }
 
 func (p *pass) warn(format string, args ...any) {
-	if warning := fmt.Sprintf(format, args...); !slices.Contains(p.warnings, warning) {
+	if warning := fmt.Sprintf(format, args...); len(p.warnings) < maxWarnings && !slices.Contains(p.warnings, warning) {
 		p.warnings = append(p.warnings, warning)
-	}
-}
-
-// warnOfDialect tells of what the editor rejects and x7 leaves, since it is not x7's.
-func (p *pass) warnOfDialect() {
-	rules, dialect, loading := p.editor.Rules, p.doc.Dialect, p.editor.Conduct().Loading
-	rejects := p.editor.Title + " rejects"
-	if loading.Unconfirmed {
-		rejects = p.editor.Title + " may reject"
-	}
-	if dialect.BOM && loading.BOMCaveat != "" {
-		p.warn("%s reads a file that starts with a byte order mark (BOM), but %s may not: save it as UTF-8 without one",
-			p.editor.Title, loading.BOMCaveat)
-	}
-	if dialect.BOM && !rules.AcceptsBOM {
-		p.warn("%s a file that starts with a byte order mark (BOM): save it as UTF-8 without one", rejects)
-	}
-	if dialect.CommentLine > 0 && !rules.AcceptsComments {
-		p.warn("%s a file with comments: remove them, from line %d on", rejects, dialect.CommentLine)
-	}
-	if dialect.TrailingCommaLine > 0 {
-		p.warn("%s a file with a trailing comma: remove the one on line %d", rejects, dialect.TrailingCommaLine)
-	}
-	if len(p.want.handlers) == 0 {
-		return
-	}
-	root := p.doc.Root()
-	for _, member := range root.Children() {
-		if rules.TopLevelKeys != nil && !slices.Contains(rules.TopLevelKeys, member.Key) {
-			p.warn("%s a file with the top-level key %q: remove it from line %d", rejects, member.Key, p.doc.Line(member))
-		}
-	}
-	if version := root.Member(versionKey); p.editor.Shape.Version > 0 && version.Kind != jsonedit.Absent && version.Kind != jsonedit.Number {
-		p.warn("%s a file whose %q is not a number: correct line %d", rejects, versionKey, p.doc.Line(version))
-	}
-	for _, event := range p.peek(p.hooksPath()).Children() {
-		if rules.DropsUnknownEvent && event.Kind == jsonedit.List && !slices.Contains(p.editor.Events.Native(), event.Key) {
-			p.warn("%s a file with an event that it does not know: check %q on line %d", rejects, event.Key, p.doc.Line(event))
-		}
 	}
 }

@@ -4,8 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
-
-	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
 )
 
 // Record says what one base owns in one file. It marshals to JSON. The zero Record knows nothing.
@@ -15,9 +13,8 @@ type Record struct {
 	// Displaced holds handlers that were removed in favour of a wanted one.
 	Displaced []handler `json:"displaced,omitempty"`
 
-	// Created lists the objects and lists that x7 made, and so may remove once they are empty.
-	Created     []jsonedit.Path `json:"created,omitempty"`
-	CreatedFile bool            `json:"createdFile,omitempty"`
+	Origins     []origin `json:"origins,omitempty"`
+	CreatedFile bool     `json:"createdFile,omitempty"`
 	// Placeholders lists the events in which x7 left an empty group to keep the next one in its place.
 	Placeholders []string `json:"placeholders,omitempty"`
 
@@ -33,9 +30,8 @@ func (r Record) counts() bool {
 
 // claim is a handler that a base wants, and has in the file.
 type claim struct {
+	// Its Command is the one in the file, and not that of its Fields, while another base's prevails.
 	handler
-	// Command is the one in the file. It differs from the wanted one while another base's prevails.
-	Command string `json:"command"`
 	// Found is what stood in its place before x7 came; nil if nothing did.
 	Found *handler `json:"found,omitempty"`
 	// Twin is set if someone else runs the same command on this event, under another matcher.
@@ -49,8 +45,8 @@ type settingClaim struct {
 	Old string `json:"old,omitempty"`
 }
 
-// snapshot restores what removing x7's entries cannot: an empty file, the white space inside an
-// empty container, a null that was cleared. Whenever that removal gives the bytes whose hash is
+// snapshot restores what removing x7's entries cannot: an empty file, a null that was cleared,
+// the place of a handler that made way. Whenever that removal gives the bytes whose hash is
 // Stripped, nobody else has edited the file, and Original is the file without x7.
 type snapshot struct {
 	Stripped string `json:"stripped"`

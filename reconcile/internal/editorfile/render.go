@@ -69,7 +69,7 @@ func Render(m schemas.Machine, state *desired.State, editor desired.Editor) (fil
 		}
 		manifest := File{Editor: e, Name: e.Files.Manifest}
 		for _, member := range jsonedit.Value(e.Files.ManifestJSON).Children() {
-			manifest.Want.settings = append(manifest.Want.settings, setting{jsonedit.Path{member.Key}, required, member.JSON})
+			manifest.Want.settings = append(manifest.Want.settings, setting{jsonedit.Path{member.Key()}, required, member.JSON()})
 		}
 		files = append(files, manifest)
 	}
@@ -115,11 +115,7 @@ func (r *renderer) withSettings(files []File, settings string) ([]File, error) {
 		file = &files[len(files)-1]
 	}
 	file.Want.settings = append(file.Want.settings, leaves...)
-	for _, leaf := range leaves {
-		if text := cmp.Or(jsonedit.Value(leaf.Value).Text(), leaf.Value); r.mentionsMachine(text) {
-			file.LocalPath = append(file.LocalPath, text)
-		}
-	}
+	r.noteLocalPaths(file, jsonedit.Value(settings))
 	return files, nil
 }
 
@@ -152,14 +148,14 @@ func (r *renderer) render(h hook) error {
 		return nil
 	}
 	template, err := r.handler(h)
-	if err != nil || template.Fields == "" {
+	if err != nil || template.Command == "" {
 		return err
 	}
 	for _, event := range events {
 		w := template
 		w.Event, w.Matcher = event, r.matcher(h, event)
 		if slices.ContainsFunc(r.hooks.Want.handlers, func(other handler) bool {
-			return other.Event == w.Event && other.Matcher == w.Matcher && other.command() == w.command()
+			return other.Event == w.Event && other.Matcher == w.Matcher && other.Command == w.Command
 		}) {
 			r.warn("hook %q: an earlier hook runs the same command on %s's %s, so it is written once", h.Name, r.editor.Title, event)
 			continue

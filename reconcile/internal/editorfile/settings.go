@@ -1,118 +1,203 @@
 package editorfile
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
 )
 
-// otherSetting returns the first claim of another base that matches, or nil.
-func (p *pass) otherSetting(matches func(settingClaim) bool) *settingClaim {
-	for _, other := range p.others {
-		if i := slices.IndexFunc(other.Settings, matches); i >= 0 {
-			return &other.Settings[i]
+// setting is one leaf of a JSON object that is merged into a file.
+type setting struct {
+	Path  jsonedit.Path `json:"path"`
+	Role  role          `json:"role"`
+	Value string        `json:"value"` // JSON
+}
+
+type role string
+
+const (
+	scalar    role = "scalar"    // Path has this value
+	item      role = "item"      // the list at Path holds this value
+	container role = "container" // Path is an object or a list, as Value is
+	required  role = "required"  // Path has some value, or the editor ignores the file
+)
+
+// flatten returns the leaves of a value at path, in their declared order, each once.
+func flatten(path jsonedit.Path, value *jsonedit.Node) []setting {
+	switch {
+	case !value.IsContainer():
+		return []setting{{path, scalar, value.JSON()}}
+	case value.Last() == nil && len(path) > 0:
+		return []setting{{path, container, value.JSON()}}
+	}
+	var leaves []setting
+	seen := index[bool]{}
+	for _, child := range value.Children() {
+		if value.Kind() == jsonedit.Object {
+			leaves = append(leaves, flatten(path.Key(child.Key()), child)...)
+		} else if leaf := (setting{path, item, child.JSON()}); !seen.find(leaf) {
+			seen.add(leaf, true)
+			leaves = append(leaves, leaf)
 		}
 	}
-	return nil
+	return leaves
+}
+
+// index finds what goes with a setting, among any number of them.
+type index[T any] map[string][]indexed[T]
+
+type indexed[T any] struct {
+	value string
+	with  T
+}
+
+func (s setting) key() string { return string(s.Role) + id(s.Path) + jsonedit.Fingerprint(s.Value) }
+
+func (x index[T]) add(s setting, with T) {
+	key := s.key()
+	x[key] = append(x[key], indexed[T]{s.Value, with})
+}
+
+// find returns what was first added with a setting that means the same as s, or the zero T.
+func (x index[T]) find(s setting) (with T) {
+	for _, entry := range x[s.key()] {
+		if jsonedit.Equal(entry.value, s.Value) {
+			return entry.with
+		}
+	}
+	return with
+}
+
+func claimsOf(records ...Record) index[*settingClaim] {
+	claims := index[*settingClaim]{}
+	for _, record := range records {
+		for i, c := range record.Settings {
+			claims.add(c.setting, &record.Settings[i])
+		}
+	}
+	return claims
+}
+
+// settingEdits merges settings into a file, and takes them out again.
+type settingEdits struct {
+	*pass
+	ours, theirs index[*settingClaim]
+	wanted       index[bool]
+	lists        map[*jsonedit.Node]index[*jsonedit.Node]
+}
+
+func newSettingEdits(p *pass) *settingEdits {
+	e := &settingEdits{p, claimsOf(p.old), claimsOf(p.others...), index[bool]{}, map[*jsonedit.Node]index[*jsonedit.Node]{}}
+	for _, s := range p.want.settings {
+		e.wanted.add(s.place(), true)
+	}
+	return e
+}
+
+// place returns what a setting speaks of: for all but an item, its path with any value.
+func (s setting) place() setting {
+	if s.Role != item {
+		s.Value = ""
+	}
+	return s
 }
 
 // abandoned reports whether no base wants a setting any more.
-func (p *pass) abandoned(c settingClaim) bool {
-	return !slices.ContainsFunc(p.want.settings, c.samePlace) &&
-		p.otherSetting(func(other settingClaim) bool { return other.same(c.setting) }) == nil
+func (e *settingEdits) abandoned(c settingClaim) bool {
+	return !e.wanted.find(c.place()) && e.theirs.find(c.setting) == nil
 }
 
-// releaseSettings takes out the settings that have left x7.yaml. One that the user has changed is theirs.
-func (p *pass) releaseSettings() {
-	for _, c := range slices.Backward(p.old.Settings) {
-		if !p.abandoned(c) {
+// item returns the first item of a list that has a setting's value, as the list was when first asked.
+func (e *settingEdits) item(list *jsonedit.Node, s setting) *jsonedit.Node {
+	if e.lists[list] == nil && list.Kind() == jsonedit.List {
+		e.lists[list] = index[*jsonedit.Node]{}
+		for _, node := range list.Children() {
+			e.lists[list].add(setting{Value: node.JSON()}, node)
+		}
+	}
+	return e.lists[list].find(setting{Value: s.Value})
+}
+
+// release takes out the settings that have left x7.yaml. One that the user has changed is theirs.
+func (e *settingEdits) release() {
+	for _, c := range slices.Backward(e.old.Settings) {
+		if !e.abandoned(c) {
 			continue
 		}
-		switch node := p.peek(c.Path); {
+		parent, key := c.Path[:len(c.Path)-1], c.Path[len(c.Path)-1]
+		switch node := e.doc.Root().Unique(c.Path...); {
 		case c.Role == item && c.Old == "":
-			if i := indexOf(node, c.Value); i >= 0 {
-				p.remove(c.Path.Index(i))
-			}
-		case c.Role != scalar || !jsonedit.Equal(node.JSON, c.Value):
+			e.remove(c.Path, e.item(node, c.setting))
+		case c.Role != scalar || !jsonedit.Equal(node.JSON(), c.Value):
 		case c.Old == "":
-			p.remove(c.Path)
+			e.remove(parent, node)
 		case !jsonedit.Equal(c.Old, c.Value):
-			p.set(c.Path, c.Old)
+			e.peek(parent).Set(key, c.Old)
 		}
 	}
 }
 
 // releaseRequired takes out a key that the editor insists on, unless the user's entries now rely on it.
-func (p *pass) releaseRequired() {
-	leaving := slices.DeleteFunc(slices.Clone(p.old.Settings), func(c settingClaim) bool {
-		return c.Role != required || c.Old != "" || !p.abandoned(c) || !jsonedit.Equal(p.peek(c.Path).JSON, c.Value)
-	})
-	for _, member := range p.doc.Root().Children() {
-		if !p.hollow(member) && !slices.ContainsFunc(leaving, func(c settingClaim) bool { return c.Path[0] == member.Key }) {
-			return
+func (e *settingEdits) releaseRequired() {
+	var leaving []*jsonedit.Node
+	for _, c := range e.old.Settings {
+		if c.Role == required && c.Old == "" && e.abandoned(c) && jsonedit.Equal(e.peek(c.Path).JSON(), c.Value) {
+			leaving = append(leaving, e.peek(c.Path))
 		}
 	}
-	for _, c := range leaving {
-		p.remove(c.Path)
+	if slices.ContainsFunc(e.doc.Root().Children(), func(n *jsonedit.Node) bool { return !hollow(n) && !slices.Contains(leaving, n) }) {
+		return
+	}
+	for _, node := range leaving {
+		e.remove(nil, node)
 	}
 }
 
-func indexOf(list jsonedit.Node, value string) int {
-	if list.Kind != jsonedit.List {
-		return -1
-	}
-	return slices.IndexFunc(list.Children(), func(n jsonedit.Node) bool { return jsonedit.Equal(n.JSON, value) })
-}
-
-func (p *pass) claimSettings() {
-	for _, s := range p.want.settings {
+// claim puts the wanted settings into the file.
+func (e *settingEdits) claim() {
+	for _, s := range e.want.settings {
 		c := settingClaim{setting: s}
 		switch s.Role {
 		case container:
-			p.ensure(s.Path, jsonedit.Value(s.Value).Kind)
+			e.ensure(s.Path, jsonedit.Value(s.Value).Kind())
 		case item:
-			p.ensure(s.Path, jsonedit.List)
-			if indexOf(p.find(s.Path), s.Value) < 0 {
-				p.append(s.Path, s.Value)
+			if list := e.ensure(s.Path, jsonedit.List); e.item(list, s) == nil {
+				list.Append(s.Value)
 			} else {
-				c.Old = p.beforeX7(s, s.Value)
+				c.Old = e.beforeX7(s)
 			}
 		default:
-			c.Old = p.claimScalar(s)
+			c.Old = e.claimScalar(s)
 		}
-		p.record.Settings = append(p.record.Settings, c)
+		e.record.Settings = append(e.record.Settings, c)
 	}
 }
 
 // claimScalar sets a scalar, and returns the value to restore when it leaves.
-func (p *pass) claimScalar(s setting) (old string) {
-	p.ensure(s.Path[:len(s.Path)-1], jsonedit.Object)
-	node := p.find(s.Path)
-	present := setting{s.Path, s.Role, node.JSON}
+func (e *settingEdits) claimScalar(s setting) (old string) {
+	parent, key := e.ensure(s.Path[:len(s.Path)-1], jsonedit.Object), s.Path[len(s.Path)-1]
+	node := parent.Unique(key)
+	present := setting{s.Path, s.Role, node.JSON()}
 	switch {
-	case node.Kind == jsonedit.Absent:
-		p.set(s.Path, s.Value)
+	case node == nil:
+		parent.Set(key, s.Value)
 		return ""
-	case s.Role == required, jsonedit.Equal(node.JSON, s.Value):
-	case node.Kind == jsonedit.Object || node.Kind == jsonedit.List:
-		p.err = p.doc.WrongType(s.Path, node, jsonedit.Value(s.Value).Kind)
-	case p.otherSetting(func(other settingClaim) bool { return other.same(present) }) != nil:
-		p.warn("another base sets %s to %s, which stays: make the two x7.yaml files agree", s.Path, node.JSON)
+	case s.Role == required, jsonedit.Equal(present.Value, s.Value):
+	case node.IsContainer():
+		node.Expect(jsonedit.Value(s.Value).Kind())
+	case e.theirs.find(present) != nil:
+		e.warn("another base sets %s to %s, which stays: make the two x7.yaml files agree", s.Path, present.Value)
 	default:
-		p.set(s.Path, s.Value)
+		parent.Set(key, s.Value)
 	}
-	return p.beforeX7(s, node.JSON)
+	return e.beforeX7(present)
 }
 
 // beforeX7 looks behind a value that is in the file: if a base put it there, to what that base found.
-func (p *pass) beforeX7(s setting, value string) string {
-	s.Value = value
-	wrote := func(c settingClaim) bool { return c.same(s) }
-	if i := slices.IndexFunc(p.old.Settings, wrote); i >= 0 {
-		return p.old.Settings[i].Old
+func (e *settingEdits) beforeX7(present setting) string {
+	if c := cmp.Or(e.ours.find(present), e.theirs.find(present)); c != nil {
+		return c.Old
 	}
-	if other := p.otherSetting(wrote); other != nil {
-		return other.Old
-	}
-	return value
+	return present.Value
 }

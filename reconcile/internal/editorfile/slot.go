@@ -1,6 +1,7 @@
 package editorfile
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,11 +12,11 @@ import (
 // slot is a handler that stands in the file.
 type slot struct {
 	handler
-	Command string
-	entry   int  // its group's index under the event; its own, where there are no groups
-	index   int  // within its group
-	shared  bool // its group has other handlers
-	legacy  bool // x7-code-line wrote it
+	node   *jsonedit.Node
+	holder *jsonedit.Node // what has its matcher: its group, or node where there are no groups
+	order  int            // among the event's handlers
+	shared bool           // its group has other handlers
+	legacy bool           // x7-code-line wrote it
 
 	heldBy *claim // another base's claim on it
 	taken  bool   // its fate is decided
@@ -30,30 +31,26 @@ func (p *pass) hooksPath() jsonedit.Path {
 
 // slots reads the handlers of an event. An entry of a shape that x7 never writes is passed over.
 func (p *pass) slots(event string) []*slot {
-	list := p.peek(p.hooksPath().Key(event))
-	if list.Kind != jsonedit.List {
-		return nil
-	}
 	var slots []*slot
-	for entry, holder := range list.Children() {
-		nodes := []jsonedit.Node{holder}
+	for _, holder := range itemsOf(p.peek(p.hooksPath().Key(event))) {
+		nodes := []*jsonedit.Node{holder}
 		if p.editor.Shape.Grouped {
-			nodes = itemsOf(holder)
+			nodes = itemsOf(holder.Member(groupKey))
 		}
-		for index, node := range nodes {
-			s := &slot{
-				handler: handler{Event: event, Matcher: holder.Member(matcherKey).Text(), Fields: p.fieldsOf(node)},
-				Command: node.Member(commandKey).Text(), entry: entry, index: index, shared: len(nodes) > 1,
+		matcher := holder.Member(matcherKey).Text()
+		for _, node := range nodes {
+			if h := (handler{Event: event, Matcher: matcher, Command: node.Member(commandKey).Text()}); h.Command != "" {
+				s := &slot{handler: h, node: node, holder: holder, order: len(slots), shared: len(nodes) > 1}
+				p.recognise(s)
+				slots = append(slots, s)
 			}
-			if s.Command == "" {
-				continue
-			}
-			p.recognise(s)
-			slots = append(slots, s)
 		}
 	}
 	for _, other := range p.others {
 		for i, c := range other.Handlers {
+			if c.Event != event {
+				continue
+			}
 			if s := p.locate(c, slots, func(*slot) bool { return true }); s != nil && (s.heldBy == nil || p.satisfies(s, c.handler)) {
 				s.heldBy = &other.Handlers[i]
 			}
@@ -62,22 +59,21 @@ func (p *pass) slots(event string) []*slot {
 	return slots
 }
 
-func itemsOf(group jsonedit.Node) []jsonedit.Node {
-	if list := group.Member(groupKey); list.Kind == jsonedit.List {
-		return list.Children()
+func itemsOf(list *jsonedit.Node) []*jsonedit.Node {
+	if list.Kind() != jsonedit.List {
+		return nil
 	}
-	return nil
+	return list.Children()
 }
 
-// fieldsOf returns a handler's object as a Want would give it: without a matcher of its own.
-func (p *pass) fieldsOf(node jsonedit.Node) string {
-	var members []string
-	for _, member := range node.Children() {
-		if p.editor.Shape.Grouped || member.Key != matcherKey {
-			members = append(members, jsonedit.Quote(member.Key)+":"+member.JSON)
-		}
+// asFound returns all that is needed to put a slot's handler back.
+func (p *pass) asFound(s *slot) handler {
+	found, fields := s.handler, object{json: s.node.JSON()}
+	if s.holder == s.node {
+		fields.delete(matcherKey)
 	}
-	return "{" + strings.Join(members, ",") + "}"
+	found.Fields = p.built(fields)
+	return found
 }
 
 // recognise marks a counting hook: by parsing, or by a record where its binary has a name of its own.
@@ -94,21 +90,21 @@ func (p *pass) recognise(s *slot) {
 	}
 }
 
-// locate finds the slot that a claim was made on, among the eligible ones.
+// locate finds the slot that a claim was made on, among the eligible ones of its event.
 func (p *pass) locate(c claim, slots []*slot, eligible func(*slot) bool) *slot {
-	return first(slots, func(s *slot) bool { return s.Event == c.Event && eligible(s) },
-		func(s *slot) bool { return s.Command == c.Command && p.sameMatcher(s.handler, c.handler) },
-		func(s *slot) bool { return s.Command == c.Command && !c.Twin },
-		func(s *slot) bool { return c.Counting != "" && s.Counting == c.Counting })
+	return first(slots,
+		func(s *slot) bool {
+			return s.Command == c.Command && eligible(s) && p.sameMatcher(s.handler, c.handler)
+		},
+		func(s *slot) bool { return s.Command == c.Command && eligible(s) && !c.Twin },
+		func(s *slot) bool { return c.Counting != "" && s.Counting == c.Counting && eligible(s) })
 }
 
-// first returns the first eligible element that passes the earliest test that any passes, or nil.
-func first[T any](elements []*T, eligible func(*T) bool, tests ...func(*T) bool) *T {
+// first returns the first element that passes the earliest test that any passes, or nil.
+func first[T any](elements []*T, tests ...func(*T) bool) *T {
 	for _, test := range tests {
-		for _, element := range elements {
-			if eligible(element) && test(element) {
-				return element
-			}
+		if i := slices.IndexFunc(elements, test); i >= 0 {
+			return elements[i]
 		}
 	}
 	return nil
@@ -116,32 +112,51 @@ func first[T any](elements []*T, eligible func(*T) bool, tests ...func(*T) bool)
 
 // sameMatcher reports whether two handlers of one event run on the same occasions.
 func (p *pass) sameMatcher(a, b handler) bool {
-	matchesAll := func(matcher string) bool { return matcher == "" || matcher == "*" }
+	matchesAll := func(matcher string) bool { return matcher == "" || matcher == "*" || matcher == ".*" }
 	return a.Matcher == b.Matcher || matchesAll(a.Matcher) && matchesAll(b.Matcher) ||
 		slices.Contains(p.editor.Events.IgnoreMatcher, a.Event)
+}
+
+// disjoint reports whether two matchers are plain lists of names that cannot both match. One
+// command under each is then two hooks, and not one hook doubled.
+func (p *pass) disjoint(a, b string) bool {
+	namesA, namesB := p.names(a), p.names(b)
+	return namesA != nil && namesB != nil && !slices.ContainsFunc(namesA, func(x string) bool {
+		// To most editors a name is a pattern that may match part of a longer one.
+		return slices.ContainsFunc(namesB, func(y string) bool { return strings.Contains(x, y) || strings.Contains(y, x) })
+	})
+}
+
+// names returns the names that a matcher lists, with their aliases; nil if it is more than a list.
+func (p *pass) names(matcher string) []string {
+	list := strings.TrimSuffix(strings.TrimPrefix(matcher, "^("), ")$")
+	if list == "" || strings.ContainsAny(list, `.*+?[](){}^$\`) {
+		return nil
+	}
+	names := strings.Split(strings.NewReplacer(",", "|", " ", "").Replace(list), "|")
+	for _, name := range names {
+		names = append(names, p.editor.Tools.Aliases[name]...)
+	}
+	return names
 }
 
 // governed lists the fields that x7.yaml has a say on even by its silence. Any other field that x7
 // did not write is the user's.
 func (p *pass) governed() []string {
-	keys := []string{timeoutKey}
-	for _, key := range p.editor.Shape.CommandKeys {
-		keys = append(keys, key)
-	}
-	return keys
+	return slices.AppendSeq([]string{timeoutKey}, maps.Values(p.editor.Shape.CommandKeys))
 }
 
 // satisfies reports whether a slot already is the wanted handler.
 func (p *pass) satisfies(s *slot, h handler) bool {
-	have, want := jsonedit.Value(s.Fields), jsonedit.Value(h.Fields)
+	want := jsonedit.Value(h.Fields)
 	return p.sameMatcher(s.handler, h) && !slices.ContainsFunc(append(keysOf(h.Fields), p.governed()...), func(key string) bool {
-		return !jsonedit.Equal(have.Member(key).JSON, want.Member(key).JSON)
+		return !jsonedit.Equal(s.node.Member(key).JSON(), want.Member(key).JSON())
 	})
 }
 
 func keysOf(fields string) (keys []string) {
 	for _, member := range jsonedit.Value(fields).Children() {
-		keys = append(keys, member.Key)
+		keys = append(keys, member.Key())
 	}
 	return keys
 }
@@ -151,5 +166,5 @@ func (p *pass) supersedes(h, old handler) bool {
 	if h.Counting != "" {
 		return old.Counting != ""
 	}
-	return h.Event == old.Event && (h.replaces(old.command()) || h.command() == old.command() && p.sameMatcher(h, old))
+	return h.Event == old.Event && (h.replaces(old.Command) || h.Command == old.Command && p.sameMatcher(h, old))
 }

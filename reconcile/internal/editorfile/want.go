@@ -7,14 +7,11 @@
 //   - patching its own result changes nothing;
 //   - a file that already means what is wanted comes back byte for byte;
 //   - the zero Want restores every byte of a file that nobody else has edited, and takes only x7's
-//     entries out of any other.
+//     entries out of any other;
+//   - for a given Want, its time grows in step with the size of the file.
 package editorfile
 
-import (
-	"slices"
-
-	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
-)
+import "slices"
 
 // Want is what x7 puts into one file. The zero Want takes everything of x7's out.
 type Want struct {
@@ -26,19 +23,20 @@ type Want struct {
 // Empty reports whether nothing is wanted.
 func (w Want) Empty() bool { return len(w.handlers) == 0 && len(w.settings) == 0 }
 
+func (w Want) counts() bool {
+	return slices.ContainsFunc(w.handlers, func(h handler) bool { return h.Counting != "" })
+}
+
 // handler is one hook on one native event.
 type handler struct {
 	Hook     string   `json:"hook,omitempty"`     // the name of a declared hook
 	Counting string   `json:"counting,omitempty"` // or the command of a counting one
 	Event    string   `json:"event"`
 	Matcher  string   `json:"matcher,omitempty"`
-	Fields   string   `json:"fields"` // a JSON object, without the matcher
+	Command  string   `json:"command"`
+	Fields   string   `json:"fields"` // a JSON object: all of it, Command included, but the matcher
 	Replaces []string `json:"-"`
 }
-
-func (h handler) command() string { return commandOf(h.Fields) }
-
-func commandOf(fields string) string { return jsonedit.Value(fields).Member(commandKey).Text() }
 
 func (h handler) replaces(command string) bool { return slices.Contains(h.Replaces, command) }
 
@@ -50,59 +48,3 @@ const (
 	matcherKey = "matcher"
 	groupKey   = "hooks"
 )
-
-// setting is one leaf of a JSON object that is merged into a file.
-type setting struct {
-	Path  jsonedit.Path `json:"path"`
-	Role  role          `json:"role"`
-	Value string        `json:"value"` // JSON
-}
-
-type role string
-
-const (
-	scalar    role = "scalar"    // Path has this value
-	item      role = "item"      // the list at Path holds this value
-	container role = "container" // Path is an object or a list, as Value is
-	required  role = "required"  // Path has some value, or the editor ignores the file
-)
-
-// flatten returns the leaves of a value at path, in their declared order.
-func flatten(path jsonedit.Path, value jsonedit.Node) []setting {
-	children := value.Children()
-	switch {
-	case value.Kind != jsonedit.Object && value.Kind != jsonedit.List:
-		return []setting{{path, scalar, value.JSON}}
-	case len(children) == 0 && len(path) > 0:
-		return []setting{{path, container, value.JSON}}
-	}
-	var leaves []setting
-	for _, child := range children {
-		if value.Kind == jsonedit.Object {
-			leaves = append(leaves, flatten(path.Key(child.Key), child)...)
-		} else if leaf := (setting{path, item, child.JSON}); !slices.ContainsFunc(leaves, leaf.same) {
-			leaves = append(leaves, leaf)
-		}
-	}
-	return leaves
-}
-
-// samePlace reports whether two settings speak of the same thing, whatever value a scalar is given.
-func (s setting) samePlace(other setting) bool {
-	return s.Role == other.Role && slices.Equal(s.Path, other.Path) && (s.Role != item || jsonedit.Equal(s.Value, other.Value))
-}
-
-func (s setting) same(other setting) bool {
-	return s.samePlace(other) && jsonedit.Equal(s.Value, other.Value)
-}
-
-// needs reports whether the setting lies in, or is, a container of this kind at path.
-func (s setting) needs(path jsonedit.Path, kind jsonedit.Kind) bool {
-	switch {
-	case len(path) > len(s.Path) || !slices.Equal(path, s.Path[:len(path)]):
-		return false
-	case len(path) < len(s.Path):
-		return kind == jsonedit.Object
-	}
-	return s.Role == item && kind == jsonedit.List || s.Role == container && kind == jsonedit.Value(s.Value).Kind
-}

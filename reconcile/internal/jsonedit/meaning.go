@@ -13,13 +13,6 @@ func Equal(a, b string) bool {
 	if a == b {
 		return true
 	}
-	x, y := Value(a), Value(b)
-	if x.Kind != y.Kind {
-		return false
-	}
-	if x.Kind == String { // most list items are, and a list is searched once for each
-		return x.Text() == y.Text()
-	}
 	var values [2]any
 	for i, text := range []string{a, b} {
 		decoder := json.NewDecoder(strings.NewReader(text))
@@ -39,6 +32,14 @@ func sameNumber(a, b json.Number) bool {
 	x, errX := a.Float64()
 	y, errY := b.Float64()
 	return errX == nil && errY == nil && x == y
+}
+
+// Fingerprint returns a key under which to look for a value among many. Equal values have the same one.
+func Fingerprint(value string) string {
+	var decoded any
+	_ = json.Unmarshal([]byte(value), &decoded) // a number out of range becomes nil, and Equal still decides
+	encoded, _ := json.Marshal(decoded)
+	return string(encoded)
 }
 
 // Quote returns text as a JSON string, with <, > and & as they are.
