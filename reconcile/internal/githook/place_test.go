@@ -210,3 +210,14 @@ func TestInspectSaysWhyX7WouldNotRun(t *testing.T) {
 		}
 	}
 }
+
+func TestInspectSeesAConfiguredHookThatIsOff(t *testing.T) {
+	w := newWorld(t, newGit)
+	w.put("package.json", `{"devDependencies": {"lefthook": "^2"}}`, 0o644)
+	w.apply()
+	w.sh("test ! -e " + commitHook + "; git config hook.x7-commit-msg.enabled false")
+	found, err := Inspect(w.machine, w.repo)
+	if err != nil || len(found.Problems) != 1 || !strings.Contains(found.Problems[0].Cause, "hook.x7-commit-msg.enabled") {
+		t.Errorf("got %+v, %v", found.Problems, err)
+	}
+}

@@ -148,7 +148,7 @@ func rewrite(script string, chosen func(statement) bool) string {
 	done := 0
 	for _, s := range statements(script) {
 		switch {
-		case s.start < done || !(s.alone || s.simple) || !chosen(s):
+		case s.start < done || !s.alone && !s.simple || !chosen(s):
 		case s.top && s.alone:
 			from, to := s.line(script)
 			out.WriteString(script[done:from])
