@@ -61,18 +61,16 @@ func findSwitch(options Options) (source, error) {
 		return sourceOfNamedBase(m)
 	}
 	here := schemas.RealPath(m.Dir)
-	if isOwnBase(m, here) || oldInstallIn(here) != "" {
+	if isOwnBase(m, here) {
 		return sourceOfBase(m, here)
 	}
 	if repo, ok := schemas.FindRepository(here); ok {
 		if base, ok := schemas.BaseCounting(m, repo); ok {
 			return sourceOfBase(m, base.Dir)
 		}
-		for base := range schemas.Bases(m) {
-			if oldInstallIn(base.Dir) != "" { // named by this repository's hooks
-				return sourceOfBase(m, base.Dir)
-			}
-		}
+	}
+	if old := oldBaseFor(m); old != "" {
+		return sourceOfBase(m, old)
 	}
 	src, err := find(options)
 	if errors.As(err, new(nowhereError)) {

@@ -205,7 +205,20 @@ func TestUpgrade(t *testing.T) {
 			w.same(w.edited(state), map[string]string{"$W/base/x7.local.yaml": localHeader + "enabled: false\n"})
 			w.warns(state, "stays off")
 		},
-		"unless the user has switched it on since": func(w *world) {
+		"apply names what it leaves behind": func(w *world) {
+			w.write("base/x7.yaml", "repos: ../repo")
+			w.warns(w.load(), "x7-code-line also counted $W/other")
+		},
+		"apply makes no second base of a repository": func(w *world) {
+			w.write("other/.git/hooks/pre-commit", "#!/bin/sh\nX7_CODE_LINE_BASE='$W/base'\n")
+			w.cd("other")
+			_, err := w.tryLoad()
+			w.fails(err, "x7-code-line is installed from $W/base...x7 install")
+			state, err := SetEnabled(Options{Machine: w.machine}, true)
+			w.must(err)
+			w.same(state.Base, w.path("base"))
+		},
+		"a switch turned on since stays on": func(w *world) {
 			w.write("base/x7.local.yaml", "enabled: true")
 			w.same(w.install(InstallOptions{}, "$W/repo").Enabled, true)
 		},

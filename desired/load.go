@@ -16,7 +16,8 @@ import (
 type Options struct {
 	Machine schemas.Machine
 	File    string // as -f names it; "" to search
-	// ReadOnly is for a caller that writes no file, and so has no need to confine a tracked one.
+	// ReadOnly is for a caller that writes no file. The file is then taken as it stands: a tracked
+	// one is not confined, and a linked worktree's is its own.
 	ReadOnly bool
 }
 
@@ -47,6 +48,7 @@ func Load(options Options) (*State, error) {
 	if err := l.confine(state, nil); err != nil {
 		return nil, err
 	}
+	state.Warnings = append(state.Warnings, l.leftBehind(state)...)
 	if namedFile(options) == "" {
 		state.Warnings = append(state.Warnings, surprises(options.Machine, src, state)...)
 	}

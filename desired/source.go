@@ -1,6 +1,7 @@
 package desired
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"os"
@@ -92,7 +93,9 @@ func find(options Options) (source, error) {
 		}
 		return src, nil
 	}
-	if src, ok, err := searchUpward(m, m.Dir); ok || err != nil {
+	if src, ok, err := searchUpward(m, m.Dir); ok && !options.ReadOnly {
+		return appliedTwin(m, src), nil
+	} else if ok || err != nil {
 		return src, err
 	}
 	if m.Getenv(schemas.BaseVar) != "" {
@@ -110,6 +113,10 @@ func find(options Options) (source, error) {
 			return sourceOfBase(m, dir)
 		}
 	}
+	if old := oldBaseFor(m); old != "" && old != repo.Root {
+		return source{}, fmt.Errorf("x7-code-line is installed from %s, which has no %s yet: upgrade it with `x7 install --dir ...` in that folder",
+			old, schemas.ConfigFile)
+	}
 	if src, ok, err := sourceIn(m, filepath.Dir(userFile(m))); ok || err != nil {
 		return src, err
 	}
@@ -117,6 +124,26 @@ func find(options Options) (source, error) {
 		return source{}, nowhereError{m.Dir}
 	}
 	return source{dir: repo.Root}, nil
+}
+
+// appliedTwin takes a linked worktree's copy of a file for the one that the repository is already
+// counted from, since a repository has one base.
+func appliedTwin(m schemas.Machine, src source) source {
+	repo, ok := schemas.FindRepository(src.dir)
+	if !ok || repo.GitDir == repo.CommonDir {
+		return src
+	}
+	base, ok := schemas.BaseCounting(m, repo)
+	if !ok {
+		return src
+	}
+	twin, _ := sourceOfBase(m, base.Dir) // one that is lost has no file
+	theirs, _ := readFile(twin.file)
+	ours, _ := readFile(src.file)
+	if around, _ := schemas.FindRepository(base.Dir); around.CommonDir != repo.CommonDir || theirs == nil || !bytes.Equal(ours, theirs) {
+		return src
+	}
+	return twin
 }
 
 func sourceOfNamedBase(m schemas.Machine) (source, error) {

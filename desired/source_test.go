@@ -100,6 +100,20 @@ func TestSearch(t *testing.T) {
 			w.cd("repo/src")
 			w.same(w.load().File, w.path("repo/ci.yaml"))
 		},
+		"a worktree's copy of the applied file": func(w *world) {
+			w.write("repo/x7.yaml", "editors: claude")
+			w.git("repo", "add", ".")
+			w.git("repo", "commit", "-m", "first")
+			w.git("repo", "worktree", "add", "../tree")
+			w.applied("repo", "repo/x7.yaml", "repo")
+			w.cd("tree")
+			w.same(w.load().Base, w.path("repo"))
+			state, err := Load(Options{Machine: w.machine, ReadOnly: true})
+			w.must(err)
+			w.same(state.Base, w.path("tree"))
+			w.write("tree/x7.yaml", "repos: []")
+			w.same(w.load().Base, w.path("tree"))
+		},
 		"a repository's deleted file leaves the defaults": func(w *world) {
 			w.applied("repo", "repo/x7.yaml", "repo")
 			w.warns(w.load(), "$W/repo/x7.yaml no longer exists, so the defaults serve")

@@ -36,6 +36,34 @@ func oldInstallIn(base string) string {
 	return ""
 }
 
+// oldBaseFor returns the npm package's base that is the working folder, or that the hooks of the
+// repository around it name; "" if there is none.
+func oldBaseFor(m schemas.Machine) string {
+	if here := schemas.RealPath(m.Dir); oldInstallIn(here) != "" {
+		return here
+	}
+	for base := range schemas.Bases(m) {
+		if oldInstallIn(base.Dir) != "" && !slices.Contains(listedBases(m), base.Dir) {
+			return base.Dir
+		}
+	}
+	return ""
+}
+
+// leftBehind warns of the repositories that the npm package counted from a base and a state does not.
+func (l *loader) leftBehind(state *State) (warnings []string) {
+	if oldInstallIn(state.Base) == "" {
+		return nil
+	}
+	dirs, _ := l.countedBefore(state.Base)
+	for _, dir := range dirs {
+		if !slices.ContainsFunc(state.Repos, func(repo schemas.Repository) bool { return repo.Root == schemas.RealPath(dir) }) {
+			warnings = append(warnings, fmt.Sprintf("x7-code-line also counted %s, and x7 will not: add it with `x7 addDir --dir %s`", dir, dir))
+		}
+	}
+	return warnings
+}
+
 // switchedOffByOldInstall reports that x7-code-line's switch is off, and about to be lost.
 func (l *loader) switchedOffByOldInstall(base string) bool {
 	off, old := switchedOff(base)
