@@ -6,7 +6,7 @@
 //   - an edit costs what it changes, whatever the size of the file;
 //   - adding a member or an item only inserts bytes, in the file's own style;
 //   - replacing a value changes only the bytes of that value;
-//   - Remove keeps every other value, and every comment outside the one that it removes;
+//   - Remove keeps every other value, and every comment outside the member or item that it removes;
 //   - Remove is the exact inverse of adding, except that it cannot know what white space an empty container held;
 //   - Bytes never returns a file that Parse would refuse.
 //
