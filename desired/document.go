@@ -144,6 +144,10 @@ func (d *document) syntaxError(err error) error {
 		hint = "a backslash is special in double quotes: use single quotes, or / in a path"
 	case strings.Contains(cause, "anchor") || strings.Contains(cause, "alphabetic or numeric"):
 		hint = "put quotes around a value that starts with * or &"
+	case strings.Contains(cause, "expected key") && (strings.Contains(text, `: "`) || strings.Contains(text, ": '")):
+		hint = "check the indentation, and put the other kind of quotes around a value that only starts with a quoted part"
+	case strings.Contains(cause, "expected ','"):
+		hint = "close the brackets, and put quotes around an item that holds [ or {"
 	case strings.Contains(cause, "mapping values"):
 		hint = `check the indentation, and put quotes around a value that holds ": "`
 	}

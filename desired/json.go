@@ -39,7 +39,7 @@ func (l *layer) jsonText(node *yaml.Node, path keyPath) string {
 		}
 		return "[" + strings.Join(parts, ",") + "]"
 	}
-	if !l.untagged(node) || node.Style != 0 && node.ShortTag() == "!!str" {
+	if !l.whole(node) || node.Style != 0 && node.ShortTag() == "!!str" {
 		return quote(node.Value)
 	}
 	switch node.ShortTag() {

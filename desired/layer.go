@@ -118,6 +118,9 @@ func (l *layer) notMapping(node *yaml.Node, path keyPath) {
 	if strings.ContainsAny(node.Value, ":=") {
 		hint = "; write a colon and a space after each key"
 	}
+	if schemas.EditorNamed(strings.TrimPrefix(what, "editors.")) != nil {
+		hint = "; write options such as {scope: user}, or nothing"
+	}
 	if odd := lookalike(node.Value); odd != "" {
 		hint = "; it has " + odd
 	}
@@ -279,7 +282,7 @@ func (l *layer) text(node *yaml.Node, path keyPath) (string, bool) {
 	switch {
 	case node.Kind != yaml.ScalarNode:
 		l.fail(at, `%s takes text here, not %s; put quotes around a value that holds ": " or starts with [ or {`, path, describe(node))
-	case !l.untagged(node):
+	case !l.whole(node):
 	case strings.TrimSpace(node.Value) == "":
 		l.fail(at, "%s has an empty value: fill it in or remove it", path)
 	case strings.Contains(node.Value, "\x00"):
@@ -291,12 +294,19 @@ func (l *layer) text(node *yaml.Node, path keyPath) (string, bool) {
 	return "", false
 }
 
-// untagged refuses `run: ! grep x`, from which YAML would take the ! away in silence.
-func (l *layer) untagged(node *yaml.Node) bool {
+// whole refuses a scalar from which YAML takes a part in silence, as in `run: ! grep x` and
+// `run: echo "issue #1"`.
+func (l *layer) whole(node *yaml.Node) bool {
 	tagged := node.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(node.Tag, "!!")
 	if tagged || l.doc.holds(l.doc.offset(node), "! ") {
 		l.fail(l.position(node), "YAML takes a leading ! for a tag: put quotes around the value")
 		return false
+	}
+	for _, mark := range []string{`"`, "'"} {
+		if node.Style == 0 && strings.Count(node.Value, mark)%2 == 1 && strings.Count(node.LineComment, mark)%2 == 1 {
+			l.fail(l.position(node), "YAML takes the # for the start of a comment, which leaves %s: put quotes around the whole value", describe(node))
+			return false
+		}
 	}
 	return true
 }

@@ -25,6 +25,7 @@ func TestMistakes(t *testing.T) {
 		"an editor's product":  {"editors: [claude-code]", `did you mean "claude"?`},
 		"a list, no brackets":  {"editors: claude, codex", `as a list: [claude, codex]`},
 		"a scope":              {"editors:\n  codex:\n    scope: repo", `:3: unknown scope "repo"; did you mean "repos"?`},
+		"a scope with no key":  {"editors: {claude: user}", "write options such as {scope: user}"},
 		"a scope it lacks":     {"editors: {x-code: {scope: user}}", "has no user scope"},
 		"no local file":        {"editors: {codex: {local: true}}", "has no local file"},
 		"local at user scope":  {"editors: {claude: {local: true, scope: user}}", "only in a project"},
@@ -62,6 +63,8 @@ func TestMistakes(t *testing.T) {
 		"a glob for a regexp": {hookWith("events: pre-tool, run: a, matcher: '*Edit'"), "it is not a glob"},
 		"one of x7's fields":  {hookWith("events: stop, run: a, fields: {claude: {timeout: 1}}"), "use the hook's timeout key"},
 		"a command's !":       {"hooks:\n  h:\n    events: stop\n    run: ! grep a", ":4: YAML takes a leading ! for a tag"},
+		"a command's #":       {"hooks:\n  h:\n    events: stop\n    run: echo \"issue #1\"\n", ":4: YAML takes the # for the start of a comment"},
+		"a command's quotes":  {"hooks:\n  h:\n    events: stop\n    run: \"$HOME/a\" -b\n", ":4: ...the other kind of quotes"},
 		"a command's [":       {"hooks:\n  h:\n    events: stop\n    run: [ -e a ]", ":4: hooks.h.run takes text here, not a list"},
 		"hooks as a list":     {"hooks:\n  - run: a", ":2: hooks must hold `key: value` entries, not a list"},
 
@@ -103,13 +106,14 @@ func TestMistakesNameTheirLayer(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	each(t, map[string][2]string{
-		"an event that may be new": {hookWith(`events: "claude:Stopp", run: a`), `:2: ...not known to have the event "Stopp"; did you mean "Stop"?`},
-		"a field that may be new":  {hookWith("events: stop, run: a, fields: {cursor: {loop_limt: 1}}"), `did you mean "loop_limit"?`},
-		"an editor left out":       {hookWith("events: stop, run: a, editors: gemini"), "gemini is not among the editors"},
-		"tools with no tool event": {hookWith("events: stop, run: a, tools: shell"), "tools has no effect"},
-		"a pasted command":         {hookWith("events: stop, run: bd\u00a0prime"), "no-break"},
-		"a message in a command":   {hookWith("events: stop, run: echo “done”"), ""},
-		"off in a setting":         {"editors: {gemini: {settings: {mode: off}}}", ":1: off is taken as text"},
+		"an event that may be new":  {hookWith(`events: "claude:Stopp", run: a`), `:2: ...not known to have the event "Stopp"; did you mean "Stop"?`},
+		"a field that may be new":   {hookWith("events: stop, run: a, fields: {cursor: {loop_limt: 1}}"), `did you mean "loop_limit"?`},
+		"an editor left out":        {hookWith("events: stop, run: a, editors: gemini"), "gemini is not among the editors"},
+		"tools with no tool event":  {hookWith("events: stop, run: a, tools: shell"), "tools has no effect"},
+		"a pasted command":          {hookWith("events: stop, run: bd\u00a0prime"), "no-break"},
+		"a message in a command":    {hookWith("events: stop, run: echo “done”"), ""},
+		"a comment after a command": {"hooks:\n  h:\n    events: stop\n    run: echo 'a' # it's mine\n", ""},
+		"off in a setting":          {"editors: {gemini: {settings: {mode: off}}}", ":1: off is taken as text"},
 	}, func(w *world, c [2]string) {
 		w.write("repo/x7.yaml", c[0])
 		w.warns(w.load(), c[1])

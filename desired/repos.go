@@ -134,7 +134,7 @@ func repositoriesIn(m schemas.Machine, dir string, gitDirs []string) ([]schemas.
 		return nil, fmt.Errorf("%s is not a git repository by any of gitDirs (%s): each must be the git folder that git finds from a working tree",
 			dir, strings.Join(gitDirs, ", "))
 	}
-	if around, ok := schemas.FindRepository(dir); ok {
+	if around, ok := schemas.FindRepository(dir); ok && around.Root != schemas.RealPath(dir) {
 		return nil, fmt.Errorf("%s is not a git repository, only a folder in one: name its root, %s", dir, around.Root)
 	}
 	return nil, fmt.Errorf("%s is not a git repository: it has no usable .git", dir)
@@ -144,7 +144,8 @@ func repositoriesIn(m schemas.Machine, dir string, gitDirs []string) ([]schemas.
 func repositoryOf(m schemas.Machine, project, gitDir string) (schemas.Repository, bool) {
 	gitDir = filepath.Join(project, slashed(m, gitDir))
 	if filepath.Base(gitDir) == ".git" {
-		return schemas.RepositoryAt(filepath.Dir(gitDir))
+		repo, ok := schemas.RepositoryAt(filepath.Dir(gitDir))
+		return repo, ok && exists(filepath.Join(repo.CommonDir, "objects"))
 	}
 	if !exists(filepath.Join(gitDir, "HEAD")) {
 		return schemas.Repository{}, false
