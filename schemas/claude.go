@@ -87,8 +87,8 @@ func claudeConduct() Conduct {
 		},
 		Matchers: Matchers{ListChars: "|,- ", JavaScript: true},
 		Process: Process{
-			Shell: "/bin/sh", Timeout: 10 * time.Minute, Variables: []string{"CLAUDE_PROJECT_DIR"},
-			ArgsKey: "args", ShellKey: "shell", ConditionKey: "if", FailKey: "onFailure", FailValue: "block",
+			Shell: "/bin/sh", Wanders: true, Timeout: 10 * time.Minute, Variables: []string{"CLAUDE_PROJECT_DIR"},
+			ArgsKey: "args", ShellKey: "shell", ConditionKey: "if", RunsOnce: true, FailKey: "onFailure", FailValue: "block",
 		},
 		Exchanges: claudeExchanges(),
 	}

@@ -48,7 +48,7 @@ func codexConduct() Conduct {
 		Version: "0.177.3",
 		Sources: Sources{Inline: "config.toml", MainCheckout: true},
 		Loading: Loading{
-			Strict: true, UniqueKeys: true, NotEvents: []string{"state"},
+			Strict: true, StrictUTF8: true, UniqueKeys: true, NotEvents: []string{"state"},
 			Settings: []Field{optional("description", "string|null"), optional("hooks", "object")},
 			Group:    []Field{optional("matcher", "string|null"), optional("hooks", "array")},
 			Handlers: map[string][]Field{
@@ -78,7 +78,7 @@ func codexConduct() Conduct {
 		},
 		Matchers: Matchers{ListChars: "|"},
 		Process: Process{
-			Shell: "$SHELL", Timeout: 10 * time.Minute, Limits: map[string]TimeLimit{"SessionEnd": brief, "Interrupt": brief},
+			Shell: "$SHELL", Wanders: true, Timeout: 10 * time.Minute, Limits: map[string]TimeLimit{"SessionEnd": brief, "Interrupt": brief},
 			Synchronous: []string{"SessionEnd"}, NeedsReason: true, ClosedReplies: true,
 			FailKey: "onFailure", FailValue: "block", FailNeedsSync: true,
 			CannotFail: []string{"SessionEnd", "PreModelRequest", "PostModelRequest"},

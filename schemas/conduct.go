@@ -35,6 +35,7 @@ type Loading struct {
 	AcceptsEmpty bool
 	Unconfirmed  bool // nobody has seen what it does with a BOM or a comment
 	Fatal        bool // it does not start with a file that it cannot parse
+	StrictUTF8   bool // a byte that is not UTF-8 drops the file
 	UniqueKeys   bool // a known key given twice drops the file; otherwise the last wins
 	NullHidesAll bool // a null Shape.HooksKey also stops the hooks of earlier files
 	// A malformed entry drops the file: under any event if Strict, else under StrictEvents.
@@ -109,6 +110,7 @@ type Matchers struct {
 type Process struct {
 	Shell         string // outside Windows: a program, or $NAME
 	UserDirIsCwd  bool   // the user's hooks run in the user folder
+	Wanders       bool   // a hook may start in a folder below the project
 	Timeout       time.Duration
 	Limits        map[string]TimeLimit // by event, where they differ
 	Synchronous   []string             // events on which "async" has no effect
@@ -124,6 +126,7 @@ type Process struct {
 	FailNeedsSync bool     // a hook with FailValue is skipped if it is async or on one of CannotFail
 	CannotFail    []string // events
 
+	RunsOnce      bool // of identical commands that match, it runs one
 	NeedsReason   bool // status 2 with nothing on stderr is a failure
 	ClosedReplies bool // a reply with an unknown key, or text that starts with [, is a failure
 	// AnyStatus is set where a reply on stdout, or else stderr, counts whatever the status, and

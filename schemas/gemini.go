@@ -58,7 +58,7 @@ func geminiConduct() Conduct {
 		},
 		Matchers: Matchers{JavaScript: true, ExactOffTool: true},
 		Process: Process{
-			Shell: "bash", Timeout: time.Minute, EnvKey: "env", AnyStatus: true,
+			Shell: "bash", Timeout: time.Minute, EnvKey: "env", RunsOnce: true, AnyStatus: true,
 			Variables: []string{"GEMINI_PROJECT_DIR", "GEMINI_CWD", "CLAUDE_PROJECT_DIR"},
 		},
 		Exchanges: geminiExchanges(),

@@ -1,0 +1,100 @@
+// Package matcher decides whether a hook's matcher selects a name, as one editor would.
+//
+// It touches nothing. Go's regular expressions stand in for Rust's and JavaScript's, so where the
+// languages part, the answer is Uncertain and never a guess.
+package matcher
+
+import (
+	"errors"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+
+	"github.com/x7-code-line/x7/schemas"
+)
+
+// Result is the outcome of trying a matcher.
+type Result string
+
+// The results.
+const (
+	Match     Result = "match"
+	NoMatch   Result = "no-match"
+	Uncertain Result = "uncertain"
+)
+
+// Matcher is a matcher as an editor has read it.
+type Matcher struct {
+	All     bool     // it selects everything
+	Names   []string // if set, it selects these whole names
+	Invalid string   // why the editor cannot compile it; "" if it can, or may
+
+	regex *regexp.Regexp
+}
+
+// Read interprets a matcher's text. onTool is set for a tool's event.
+func Read(dialect schemas.Matchers, text string, onTool bool) Matcher {
+	switch {
+	case text == "" || text == "*":
+		return Matcher{All: true}
+	case dialect.ExactOffTool && !onTool:
+		return Matcher{Names: []string{text}}
+	case dialect.ListChars != "" && strings.Trim(text, wordChars+dialect.ListChars) == "":
+		names := strings.FieldsFunc(text, func(r rune) bool { return r == '|' || r == ',' })
+		for i := range names {
+			names[i] = strings.TrimSpace(names[i])
+		}
+		return Matcher{Names: append([]string{}, names...)}
+	}
+	regex, invalid := compile(dialect, text)
+	return Matcher{All: invalid != "" && dialect.BadMatchAll, Invalid: invalid, regex: regex}
+}
+
+const wordChars = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+// Try reports whether the matcher selects something that goes by any of these names.
+func (m Matcher) Try(names ...string) Result {
+	switch {
+	case m.All:
+		return Match
+	case m.Names == nil && m.regex == nil && m.Invalid == "":
+		return Uncertain
+	case slices.ContainsFunc(names, func(name string) bool {
+		return slices.Contains(m.Names, name) || m.regex != nil && m.regex.MatchString(name)
+	}):
+		return Match
+	}
+	return NoMatch
+}
+
+// compile returns neither a regex nor a cause if only the editor's own engine could tell.
+func compile(dialect schemas.Matchers, text string) (regex *regexp.Regexp, invalid string) {
+	regex, err := regexp.Compile(text)
+	failure, _ := errors.AsType[*syntax.Error](err)
+	uses := func(pattern string) bool {
+		// An escaped mark is plain text in every dialect.
+		return regexp.MustCompile(pattern).MatchString(regexp.MustCompile(`\\[^\w<>]`).ReplaceAllString(text, "x"))
+	}
+	switch {
+	case dialect.JavaScript && uses(`^\(\?[a-zA-Z]+\)`):
+		return nil, "JavaScript has no inline flags such as (?i)"
+	case dialect.JavaScript && uses(`\\[AzQpPa]|\\x\{|\[\[:|\[\^?\]|\(\?[a-zA-Z-]`):
+		return nil, ""
+	case !dialect.JavaScript && uses(`\[[^\]]*(\[[^:]|&&|--|~~)|\\[<>Q]|\\b\{|\(\?[a-zA-Z]*[xuR]`):
+		return nil, ""
+	case !dialect.JavaScript && failure == nil && strings.Count(text, "{") > len(regexp.MustCompile(`\\[pPx]?\{|\{\d+(,\d*)?\}`).FindAllString(text, -1)):
+		return nil, "" // Go takes a stray brace as text
+	case failure == nil:
+		return regex, ""
+	case !dialect.JavaScript && uses(`\(\?<?[=!]`):
+		return nil, "Rust's regular expressions have no look-ahead or look-behind"
+	case !dialect.JavaScript && uses(`\\[1-9k]`):
+		return nil, "Rust's regular expressions have no backreferences"
+	case slices.Contains([]syntax.ErrorCode{
+		syntax.ErrMissingParen, syntax.ErrUnexpectedParen, syntax.ErrMissingBracket, syntax.ErrMissingRepeatArgument, syntax.ErrTrailingBackslash,
+	}, failure.Code):
+		return nil, failure.Code.String()
+	}
+	return nil, ""
+}

@@ -1,0 +1,179 @@
+package survey
+
+import (
+	"cmp"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/x7-code-line/x7/reconcile/internal/conform"
+	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
+	"github.com/x7-code-line/x7/reconcile/internal/matcher"
+	"github.com/x7-code-line/x7/schemas"
+)
+
+// CommandType is the type of a handler that runs a command.
+const CommandType = "command"
+
+// Hook is one handler in a file.
+type Hook struct {
+	ID     string // SCOPE:EVENT:GROUP:HANDLER
+	Source *Source
+	Event  string
+	// Group holds the matcher. Where an editor has no groups it is the handler itself.
+	Group, Handler jsonedit.Node
+	Type           string
+	Command        string // for this OS
+	Trust          string // Trusted, Untrusted or Modified; "" where single hooks need none
+	// StoppedBy is the code of the first finding that keeps it from running; "" if none does.
+	StoppedBy string
+
+	position string // GROUP:HANDLER
+}
+
+// Stop records a reason why the hook does not run.
+func (h *Hook) Stop(code string) { h.StoppedBy = cmp.Or(h.StoppedBy, code) }
+
+// Matcher returns the hook's matcher as it is written.
+func (h *Hook) Matcher() jsonedit.Node { return h.Group.Member("matcher") }
+
+// Field returns a handler's field. A description names none with "".
+func (h *Hook) Field(key string) jsonedit.Node {
+	if key == "" {
+		return jsonedit.Node{}
+	}
+	return h.Handler.Member(key)
+}
+
+// PluginDir returns the folder of the plugin that the hook belongs to.
+func (h *Hook) PluginDir() string { return filepath.Dir(filepath.Dir(h.Source.Path)) }
+
+// Exchange returns the contract of a hook's event, and whether it is that event's own.
+func (s *Survey) Exchange(h *Hook) (exchange schemas.Exchange, pinned bool) {
+	if exchange, pinned = s.Conduct.Exchanges[h.Event]; !pinned {
+		exchange = s.Conduct.Exchanges[""]
+	}
+	return exchange, pinned
+}
+
+// IgnoresMatcher reports whether a matcher has no effect on the hook's event.
+func (s *Survey) IgnoresMatcher(h *Hook) bool {
+	return slices.Contains(s.Editor.Events.IgnoreMatcher, h.Event)
+}
+
+// Matcher returns the hook's matcher as the editor reads it.
+func (s *Survey) Matcher(h *Hook) matcher.Matcher {
+	if s.IgnoresMatcher(h) {
+		return matcher.Matcher{All: true}
+	}
+	exchange, _ := s.Exchange(h)
+	return matcher.Read(s.Conduct.Matchers, h.Matcher().Text(), exchange.Calls != nil)
+}
+
+// Timeout returns how long the editor waits for a hook, after defaults and caps.
+func (s *Survey) Timeout(h *Hook) time.Duration {
+	limit := s.Conduct.Process.Limits[h.Event]
+	units, err := strconv.ParseFloat(h.Field("timeout").JSON, 64)
+	if err != nil {
+		return cmp.Or(limit.Default, s.Conduct.Process.Timeout)
+	}
+	if s.Editor.Shape.WholeTimeout {
+		units = max(units, 1)
+	}
+	longest := cmp.Or(limit.Max, s.Editor.Shape.MaxTimeout, math.MaxInt64/2)
+	return time.Duration(min(max(units, 0)*float64(s.Editor.Shape.TimeoutUnit), float64(longest)))
+}
+
+// Async reports whether the editor carries on without waiting for a hook.
+func (s *Survey) Async(h *Hook) bool {
+	return h.Field("async").JSON == "true" && slices.Contains(s.Editor.Shape.HandlerKeys, "async") &&
+		!slices.Contains(s.Conduct.Process.Synchronous, h.Event)
+}
+
+// FailsClosed reports whether the hook asks that its own failure should block.
+func (s *Survey) FailsClosed(h *Hook) bool {
+	return s.Conduct.Process.FailKey != "" && conform.Word(h.Field(s.Conduct.Process.FailKey)) == s.Conduct.Process.FailValue
+}
+
+// Launch is how an editor starts a command hook.
+type Launch struct {
+	Machine schemas.Machine // with the hook's working folder and environment
+	Command string          // after the editor's own replacements
+	// Direct is set if Command is a program, to be run with Args and no shell.
+	Direct bool
+	Args   []string
+	Shell  schemas.Shell
+	// POSIXShell names the program that reads a POSIX command.
+	POSIXShell string
+}
+
+// Launch returns how the editor would start a hook.
+func (s *Survey) Launch(h *Hook) Launch {
+	process, m := s.Conduct.Process, s.Machine
+	m.Dir, m.Env = s.Project, slices.Clone(m.Env)
+	if process.UserDirIsCwd && h.Source.Scope == User {
+		m.Dir = filepath.Dir(h.Source.Path)
+	}
+	m.Env = append(m.Env, "PWD="+m.Dir)
+	var variables []string
+	for _, name := range process.Variables {
+		m.Env, variables = append(m.Env, name+"="+s.Project), append(variables, "${"+name+"}", s.Project)
+	}
+	for _, variable := range h.Field(process.EnvKey).Children() {
+		m.Env = append(m.Env, variable.Key+"="+conform.Word(variable))
+	}
+	launch := Launch{Machine: m, Command: s.replacePlaceholders(h), POSIXShell: process.Shell}
+	if name, ok := strings.CutPrefix(process.Shell, "$"); ok {
+		launch.POSIXShell = cmp.Or(m.Getenv(name), "/bin/sh")
+	}
+	if m.OS == "windows" {
+		launch.Shell, launch.POSIXShell = s.Editor.Shape.WindowsShell, "bash"
+	}
+	switch h.Field(process.ShellKey).Text() {
+	case "powershell":
+		launch.Shell = schemas.PowerShell
+	case "bash":
+		launch.Shell = schemas.POSIX
+	}
+	if s.Editor.Rules.ExpandsVariables {
+		launch.Command = expandVariables(launch.Command, s.Machine)
+	}
+	if args := h.Field(process.ArgsKey); args.Kind == jsonedit.List {
+		fill := strings.NewReplacer(variables...).Replace
+		launch.Direct, launch.Command = true, fill(launch.Command)
+		for _, arg := range args.Children() {
+			launch.Args = append(launch.Args, fill(arg.Text()))
+		}
+	}
+	return launch
+}
+
+func (s *Survey) replacePlaceholders(h *Hook) string {
+	process, m := s.Conduct.Process, s.Machine
+	values := strings.NewReplacer("$CWD", s.Project, "$HOME", m.Home, "$PLUGIN", h.PluginDir(), "$SEP", string(filepath.Separator),
+		"$DATA", filepath.Join(s.Editor.UserDir(m), "plugins", "data", h.Source.Plugin+s.Conduct.Switch.PluginSuffix))
+	var pairs []string
+	for placeholder, value := range process.Replaces {
+		pairs = append(pairs, placeholder, values.Replace(value))
+	}
+	if process.ReplacesEnv != "" {
+		for _, after := range strings.Split(h.Command, process.ReplacesEnv)[1:] {
+			name, _, _ := strings.Cut(after, "}")
+			pairs = append(pairs, process.ReplacesEnv+name+"}", m.Getenv(name))
+		}
+	}
+	return strings.NewReplacer(pairs...).Replace(h.Command)
+}
+
+// ToolNames lists the names by which a matcher can reach the tools that x7 knows of.
+func (s *Survey) ToolNames(h *Hook) []string {
+	exchange, _ := s.Exchange(h)
+	names := slices.Concat(s.Editor.Tools.Shell, s.Editor.Tools.Edit)
+	for _, call := range exchange.Calls {
+		names = slices.Concat(names, []string{call.Tool}, s.Editor.Tools.Aliases[call.Tool])
+	}
+	return names
+}

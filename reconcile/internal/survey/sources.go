@@ -1,0 +1,239 @@
+package survey
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/x7-code-line/x7/reconcile/internal/disk"
+	"github.com/x7-code-line/x7/reconcile/internal/finding"
+	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
+	"github.com/x7-code-line/x7/schemas"
+)
+
+// findSources lists the files that the editor opens, without reading them.
+func (s *Survey) findSources() {
+	files, userDir := s.Editor.Files, s.userDir()
+	if !files.NoUserScope {
+		s.add(s.layer(userDir, User, "")...)
+	}
+	if name := s.Conduct.Sources.UserSettings; name != "" {
+		s.add(&Source{Path: filepath.Join(userDir, name), Scope: User, settingsOnly: true})
+	}
+	folders := []string{s.Project}
+	switch {
+	case s.Repo.Root == "":
+	case files.Loads == schemas.FromGitRootDown:
+		folders = slices.DeleteFunc(upward(s.Project), func(dir string) bool { return !disk.Within(s.Repo.Root, dir) })
+		slices.Reverse(folders)
+	case files.Loads == schemas.FromWorkspaceRoot && !disk.Exists(filepath.Join(s.Project, files.Dir, files.Hooks)):
+		s.Project, folders = s.Repo.Root, []string{s.Repo.Root}
+	}
+	for _, folder := range folders {
+		dir := filepath.Join(folder, files.Dir)
+		if s.Conduct.Sources.MainCheckout && disk.Exists(dir) {
+			dir = filepath.Join(s.inMainCheckout(folder), files.Dir)
+		}
+		s.add(s.layer(dir, Project, folder)...)
+	}
+	if s.Conduct.Sources.LocalFromRoot && s.Repo.Root != "" {
+		s.add(&Source{Path: filepath.Join(s.inMainCheckout(s.Repo.Root), files.Dir, files.Local), Scope: Local, Folder: s.Project})
+	}
+}
+
+func (s *Survey) userDir() string {
+	dir := s.Editor.UserDir(s.Machine)
+	if !filepath.IsAbs(dir) {
+		return filepath.Join(s.Machine.Dir, dir)
+	}
+	return dir
+}
+
+// add keeps the sources that exist. In the home folder, the user's files are not project files too.
+func (s *Survey) add(sources ...*Source) {
+	for _, source := range sources {
+		if _, err := os.Lstat(source.Path); !disk.Missing(err) && !s.opens(source.Path) {
+			s.Sources = append(s.Sources, source)
+		}
+	}
+}
+
+func (s *Survey) opens(file string) bool {
+	return slices.ContainsFunc(s.Sources, func(known *Source) bool {
+		return filepath.Base(known.Path) == filepath.Base(file) && schemas.RealPath(filepath.Dir(known.Path)) == schemas.RealPath(filepath.Dir(file))
+	})
+}
+
+// layer returns the files that one of the editor's folders may hold.
+func (s *Survey) layer(dir, scope, folder string) []*Source {
+	files := s.Editor.Files
+	at := func(name, scope string) *Source {
+		return &Source{Path: filepath.Join(dir, name), Scope: scope, Folder: folder}
+	}
+	if s.Conduct.Sources.Manifests != nil {
+		settings := at(files.Settings, scope)
+		settings.settingsOnly = true
+		return append(s.plugins(dir, folder), settings)
+	}
+	sources := []*Source{at(files.Hooks, scope)}
+	if s.Conduct.Sources.Inline != "" {
+		sources = append(sources, at(s.Conduct.Sources.Inline, scope))
+	}
+	if files.Local != "" && scope != User {
+		sources = append(sources, at(files.Local, Local))
+	}
+	return sources
+}
+
+// plugins returns the hooks file of each folder beside x7's own plugin.
+func (s *Survey) plugins(dir, folder string) []*Source {
+	own := path.Dir(path.Dir(s.Editor.Files.Hooks))
+	inside, dir := strings.TrimPrefix(s.Editor.Files.Hooks, own), filepath.Join(dir, path.Dir(own))
+	entries, _ := os.ReadDir(dir) // no folder, no plugins
+	var sources []*Source
+	for _, entry := range entries {
+		sources = append(sources, &Source{Path: filepath.Join(dir, entry.Name(), inside), Scope: Project, Folder: folder, Plugin: entry.Name()})
+	}
+	return sources
+}
+
+// checkManifest takes a plugin's name from its manifest, without which it does not load.
+func (s *Survey) checkManifest(source *Source) {
+	dir := filepath.Dir(filepath.Dir(source.Path))
+	for _, name := range s.Conduct.Sources.Manifests {
+		if manifest := s.peek(filepath.Join(dir, name)); manifest.Root.Member("name").Text() != "" {
+			source.Plugin = manifest.Root.Member("name").Text()
+			return
+		}
+	}
+	s.drop(source, 0, finding.NotLoaded, "its plugin has no valid manifest",
+		fmt.Sprintf(`Write {"name": %q} to %s.`, source.Plugin, filepath.Join(dir, s.Conduct.Sources.Manifests[0])))
+}
+
+// inMainCheckout returns the main checkout's counterpart of a folder in a linked worktree, and
+// any other folder as it is.
+func (s *Survey) inMainCheckout(folder string) string {
+	below, err := filepath.Rel(s.Repo.Root, folder)
+	if err != nil || s.Repo.GitDir == s.Repo.CommonDir || filepath.Base(s.Repo.CommonDir) != ".git" {
+		return folder
+	}
+	return filepath.Join(filepath.Dir(s.Repo.CommonDir), below)
+}
+
+// upward lists a folder and those above it.
+func upward(dir string) []string {
+	dirs := []string{dir}
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		dirs = append(dirs, filepath.Dir(dir))
+	}
+	return dirs
+}
+
+// peek reads a file of which nothing is to be reported.
+func (s *Survey) peek(file string) *Source {
+	source, quiet := &Source{Path: file}, *s
+	quiet.Findings = nil
+	if disk.Exists(file) {
+		quiet.parse(source)
+	}
+	return source
+}
+
+// declaresHooks returns the first event that has hooks in a file which the editor does not open.
+func (s *Survey) declaresHooks(file string) (source *Source, event jsonedit.Node, found bool) {
+	if !disk.Exists(file) || s.opens(file) {
+		return nil, event, false
+	}
+	source = s.peek(file)
+	for _, event := range s.events(source).Children() {
+		if event.Kind == jsonedit.List && len(event.Children()) > 0 {
+			return source, event, true
+		}
+	}
+	return nil, event, false
+}
+
+// checkPlaces looks for hooks in files that the editor passes over.
+func (s *Survey) checkPlaces() {
+	title, files := s.Editor.Title, s.Editor.Files
+	var seen []string
+	stray := func(file, code, message, fix string) {
+		if source, event, found := s.declaresHooks(file); found && !slices.Contains(seen, schemas.RealPath(file)) {
+			seen = append(seen, schemas.RealPath(file))
+			s.report(source, event, code, finding.Warning, message, fix)
+		}
+	}
+	if usual := filepath.Join(s.Machine.Home, files.Dir); !files.NoUserScope {
+		variable := cmp.Or(files.UserDirVar, files.UserHomeVar)
+		for _, source := range s.layer(usual, User, "") {
+			stray(source.Path, finding.NotLoaded, fmt.Sprintf("%s does not read this file, because %s moves its user folder to %s.", title, variable, s.userDir()),
+				fmt.Sprintf("Move the hooks there, or unset %s.", variable))
+		}
+	}
+	for _, folder := range upward(s.Machine.Dir) {
+		dir := filepath.Join(folder, files.Dir)
+		if main := s.inMainCheckout(folder); s.Conduct.Sources.MainCheckout && main != folder && disk.Within(s.Repo.Root, folder) {
+			s.checkWorktree(dir, filepath.Join(main, files.Dir), stray)
+			continue
+		}
+		for _, source := range s.layer(dir, Project, folder) {
+			stray(source.Path, finding.NotLoaded, fmt.Sprintf("%s does not load this file when it starts in %s: %s.", title, s.Machine.Dir, s.reach()),
+				fmt.Sprintf("Start it in %s, or move the hooks to %s.", folder, s.betterPlace()))
+		}
+	}
+	for _, dir := range []string{s.userDir(), filepath.Join(s.Project, files.Dir)} {
+		for _, other := range schemas.Editors() {
+			stray(filepath.Join(dir, path.Base(other.Files.Hooks)), finding.NotLoaded, title+" reads no hooks from a file of this name.",
+				"Move them to "+filepath.Join(dir, files.Hooks)+".")
+		}
+	}
+	s.checkMixedLayers()
+}
+
+func (s *Survey) reach() string {
+	if s.Editor.Files.Loads != schemas.FromGitRootDown {
+		return "it does not look in the folders above"
+	} else if s.Repo.Root == "" {
+		return "outside a git repository it does not look in the folders above"
+	}
+	return "it looks no higher than the git root"
+}
+
+func (s *Survey) betterPlace() string {
+	if s.Editor.Files.NoUserScope {
+		return filepath.Join(s.Project, s.Editor.Files.Dir)
+	}
+	return filepath.Join(s.userDir(), s.Editor.Files.Hooks) + ", which loads everywhere"
+}
+
+// checkWorktree compares a linked worktree's folder with the main checkout's, which stands for it.
+func (s *Survey) checkWorktree(own, main string, stray func(file, code, message, fix string)) {
+	title := s.Editor.Title
+	for _, source := range s.layer(main, Project, "") {
+		stray(source.Path, finding.Worktree,
+			fmt.Sprintf("%s uses these hooks in a linked worktree only if that has a %s folder, and this one has none.", title, s.Editor.Files.Dir),
+			"Create "+own+". It may be empty.")
+		ownFile := filepath.Join(own, filepath.Base(source.Path))
+		if !jsonedit.Equal(s.events(s.peek(ownFile)).JSON, s.events(s.peek(source.Path)).JSON) {
+			stray(ownFile, finding.Worktree, fmt.Sprintf("In a linked worktree %s takes hooks from the main checkout, and ignores these, which differ.", title),
+				"Make the change in "+source.Path+".")
+		}
+	}
+}
+
+func (s *Survey) checkMixedLayers() {
+	for i, source := range s.Sources {
+		if i == 0 || source.tomlLines == nil || len(source.Hooks) == 0 {
+			continue
+		}
+		if beside := s.Sources[i-1]; filepath.Dir(beside.Path) == filepath.Dir(source.Path) && len(beside.Hooks) > 0 {
+			s.report(source, source.Hooks[0].Group, finding.MixedLayer, finding.Warning,
+				fmt.Sprintf("This folder has hooks both inline here and in %s. %s runs both, and warns at each start.", filepath.Base(beside.Path), s.Editor.Title),
+				"Keep them in one of the two files.")
+		}
+	}
+}
