@@ -40,7 +40,7 @@ Exits 1 if it finds an error, and 2 for misuse or a failure of its own.`,
 	cmd.PersistentFlags().StringVar(&flags.cwd, "cwd", "", "the `DIR` in which the editor starts (default: this one)")
 	cmd.PersistentFlags().BoolVar(&flags.asJSON, "json", false, "print the result as JSON")
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return exitError{2, err} })
-	cmd.AddCommand(scan("scan", "List hooks and their faults (the default)"))
+	cmd.AddCommand(scan("scan", "List hooks and their faults (the default)"), newDoctorTestCommand(&flags))
 	return cmd
 }
 
@@ -131,11 +131,6 @@ func printFindings(out io.Writer, findings []reconcile.Finding) {
 		fmt.Fprintf(out, "\n%s  %s\n  %s\n  Fix: %s\n", color.New(colours[f.Severity]).Sprint(f.Code, " ", f.Severity),
 			oneLine(strings.TrimSpace(f.Editor+"  "+place+"  "+f.Hook)), strings.ReplaceAll(printable(f.Message), "\n", "\n    "), oneLine(f.Fix))
 	}
-}
-
-// oneLine is printable for text that must not break a line or a column.
-func oneLine(text string) string {
-	return strings.NewReplacer("\n", `\n`, "\t", `\t`).Replace(printable(text))
 }
 
 func shortened(text string) string {

@@ -1,0 +1,104 @@
+// Package trial runs one hook as its editor would, and says what the editor would make of it.
+//
+// It starts that one command and writes no file. Nothing that it returns holds the environment.
+package trial
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/x7-code-line/x7/reconcile/internal/conform"
+	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
+	"github.com/x7-code-line/x7/reconcile/internal/matcher"
+	"github.com/x7-code-line/x7/reconcile/internal/survey"
+	"github.com/x7-code-line/x7/schemas"
+)
+
+// The outcomes that are no editor's verdict.
+const (
+	NotRun   schemas.Verdict = "not-run"   // the matcher does not surely select the payload
+	NoEffect schemas.Verdict = "no-effect" // an async hook has decided something, too late
+)
+
+// Request says how to try a hook.
+type Request struct {
+	Payload       []byte        // nil for a sample
+	Timeout       time.Duration // 0 for the editor's
+	IgnoreMatcher bool
+	Starting      func() // called just before the command starts
+}
+
+// Result is what came of a trial.
+type Result struct {
+	Payload string
+	Match   matcher.Result
+	Outcome schemas.Verdict
+	Reason  string // the hook's own words for a decision, or the cause of a failure
+	Notes   []string
+	Run     *Run // nil if the hook was not run
+}
+
+// Try checks the payload, then the matcher, and then runs the hook. An error means that it has not
+// run, or that ctx has ended it.
+func Try(ctx context.Context, s *survey.Survey, h *survey.Hook, request Request) (Result, error) {
+	exchange, pinned := s.Exchange(h)
+	var result Result
+	var err error
+	switch {
+	case request.Payload != nil:
+		result.Payload, err = checked(s, h, request.Payload)
+	case pinned:
+		result.Payload = sample(s, h)
+	default:
+		err = fmt.Errorf("x7 has no sample payload for %s's %s: give one with --payload", s.Editor.Title, h.Event)
+	}
+	if err != nil {
+		return result, err
+	}
+	var why string
+	if result.Match, why = match(s, h, jsonedit.Value(result.Payload)); result.Match != matcher.Match {
+		if !request.IgnoreMatcher {
+			result.Outcome, result.Reason = NotRun, why
+			result.note("Give a --payload that it matches, or pass --ignore-matcher.")
+			return result, nil
+		}
+		result.note("The matcher was passed over: %s.", why)
+	}
+	request.Starting()
+	limit := cmp.Or(request.Timeout, s.Timeout(h), s.Conduct.Process.Timeout)
+	if result.Run, err = execute(ctx, s.Launch(h), result.Payload+"\n", limit); err != nil {
+		return result, err
+	}
+	j := judge{Result: &result, survey: s, hook: h, exchange: exchange}
+	j.decide(limit)
+	if !pinned {
+		result.note("x7 does not know which replies count on this event, and has applied the usual rules.")
+	}
+	return result, nil
+}
+
+func (r *Result) note(format string, args ...any) {
+	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
+}
+
+// match tries the hook's matcher on a payload, and explains any result but a match.
+func match(s *survey.Survey, h *survey.Hook, payload jsonedit.Node) (result matcher.Result, why string) {
+	exchange, _ := s.Exchange(h)
+	m, text, subject := s.Matcher(h), h.Matcher().Text(), conform.At(payload, exchange.Subject).Text()
+	switch result = m.Try(append([]string{subject}, s.Editor.Tools.Aliases[subject]...)...); {
+	case m.Invalid != "" && !m.All:
+		return result, fmt.Sprintf("%q is not a valid matcher: %s", text, m.Invalid)
+	case exchange.Subject == "" && !m.All:
+		return matcher.Uncertain, fmt.Sprintf("x7 does not know what %q is tried on for this event", text)
+	case result == matcher.Uncertain:
+		return result, fmt.Sprintf("only %s's own engine can tell whether %q matches %q", s.Editor.Title, text, subject)
+	case result == matcher.NoMatch:
+		return result, fmt.Sprintf("%q does not match %q", text, subject)
+	}
+	if condition := h.Field(s.Conduct.Process.ConditionKey); condition.Text() != "" {
+		return matcher.Uncertain, fmt.Sprintf("x7 does not evaluate the handler's %q, %q", condition.Key, condition.Text())
+	}
+	return result, ""
+}
