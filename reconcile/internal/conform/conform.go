@@ -14,31 +14,28 @@ import (
 // Misfit is one way in which a document differs from its description.
 type Misfit struct {
 	Path  string
-	At    jsonedit.Node // the value, or the object that lacks it
-	Cause string        // a clause, which starts with the path
+	At    *jsonedit.Node // the value, or the object that lacks it
+	Cause string         // a clause, which starts with the path
 }
 
 // At returns the value at a dotted path; root itself for "".
-func At(root jsonedit.Node, path string) jsonedit.Node {
+func At(root *jsonedit.Node, path string) *jsonedit.Node {
 	if path == "" {
 		return root
 	}
-	for key := range strings.SplitSeq(path, ".") {
-		root = root.Member(key)
-	}
-	return root
+	return root.Member(strings.Split(path, ".")...)
 }
 
 // Word returns a string's text or another value's JSON, and "" for null or nothing.
-func Word(n jsonedit.Node) string {
-	if n.Kind == jsonedit.String || n.Kind == jsonedit.Null {
+func Word(n *jsonedit.Node) string {
+	if n.Kind() == jsonedit.String || n.Kind() == jsonedit.Null {
 		return n.Text()
 	}
-	return n.JSON
+	return n.JSON()
 }
 
 // Check lists the fields that an object lacks, or has with the wrong type or value.
-func Check(object jsonedit.Node, fields []schemas.Field) []Misfit {
+func Check(object *jsonedit.Node, fields []schemas.Field) []Misfit {
 	var misfits []Misfit
 	for _, field := range fields {
 		parent, key := object, field.Path
@@ -47,13 +44,13 @@ func Check(object jsonedit.Node, fields []schemas.Field) []Misfit {
 		}
 		value, cause := parent.Member(key), ""
 		switch {
-		case value.Kind == jsonedit.Absent:
-			if field.Required && parent.Kind == jsonedit.Object {
+		case value == nil:
+			if field.Required && parent.Kind() == jsonedit.Object {
 				value, cause = parent, "is missing"
 			}
 		case !hasType(value, field.Type):
 			cause = fmt.Sprintf("is %s, where %s is needed", Describe(value), wanted(field.Type))
-		case value.Kind == jsonedit.String && field.Values != nil && !slices.Contains(field.Values, value.Text()):
+		case value.Kind() == jsonedit.String && field.Values != nil && !slices.Contains(field.Values, value.Text()):
 			cause = fmt.Sprintf("is %.60q, where %s is needed", value.Text(), `"`+strings.Join(field.Values, `" or "`)+`"`)
 		}
 		if cause != "" {
@@ -65,18 +62,18 @@ func Check(object jsonedit.Node, fields []schemas.Field) []Misfit {
 
 // Strangers lists the members that no field names, in the object and in those of its members
 // that the fields look into.
-func Strangers(object jsonedit.Node, fields []schemas.Field) []Misfit {
+func Strangers(object *jsonedit.Node, fields []schemas.Field) []Misfit {
 	return strangers(object, "", fields)
 }
 
-func strangers(object jsonedit.Node, prefix string, fields []schemas.Field) []Misfit {
+func strangers(object *jsonedit.Node, prefix string, fields []schemas.Field) []Misfit {
 	var misfits []Misfit
 	for _, member := range object.Children() {
-		path := prefix + member.Key
+		path := prefix + member.Key()
 		switch {
 		case !slices.ContainsFunc(fields, func(f schemas.Field) bool { return f.Path == path }):
 			misfits = append(misfits, Misfit{path, member, fmt.Sprintf("%.60q is not a known key", path)})
-		case member.Kind == jsonedit.Object && slices.ContainsFunc(fields, func(f schemas.Field) bool { return strings.HasPrefix(f.Path, path+".") }):
+		case member.Kind() == jsonedit.Object && slices.ContainsFunc(fields, func(f schemas.Field) bool { return strings.HasPrefix(f.Path, path+".") }):
 			misfits = append(misfits, strangers(member, path+".", fields)...)
 		}
 	}
@@ -84,11 +81,11 @@ func strangers(object jsonedit.Node, prefix string, fields []schemas.Field) []Mi
 }
 
 // Describe names a value for a message: a number as it is, anything else by its kind.
-func Describe(n jsonedit.Node) string {
-	if n.Kind == jsonedit.Number {
-		return fmt.Sprintf("%.30s", n.JSON)
+func Describe(n *jsonedit.Node) string {
+	if n.Kind() == jsonedit.Number {
+		return fmt.Sprintf("%.30s", n.JSON())
 	}
-	return string(n.Kind)
+	return string(n.Kind())
 }
 
 const wholeNumber jsonedit.Kind = "a whole number"
@@ -100,10 +97,10 @@ func kindOf(name string) jsonedit.Kind {
 	}[name]
 }
 
-func hasType(value jsonedit.Node, types string) bool {
-	_, notWhole := strconv.ParseUint(value.JSON, 10, 64)
+func hasType(value *jsonedit.Node, types string) bool {
+	_, notWhole := strconv.ParseUint(value.JSON(), 10, 64)
 	return types == "" || slices.ContainsFunc(strings.Split(types, "|"), func(name string) bool {
-		return kindOf(name) == value.Kind || kindOf(name) == wholeNumber && notWhole == nil
+		return kindOf(name) == value.Kind() || kindOf(name) == wholeNumber && notWhole == nil
 	})
 }
 

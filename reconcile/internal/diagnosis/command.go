@@ -20,9 +20,7 @@ import (
 func (e *examiner) checkCommand(h *survey.Hook) {
 	at, launch := h.Field("command"), e.Launch(h)
 	if strings.TrimSpace(h.Command) == "" {
-		if at.JSON[0] == '"' {
-			e.Report(h, at, finding.EmptyCommand, finding.Error, "The command is empty, so the hook does nothing.", "Write a command, or remove the handler.")
-		}
+		e.Report(h, at, finding.EmptyCommand, finding.Error, "The command is empty, so the hook does nothing.", "Write a command, or remove the handler.")
 		return
 	}
 	calls := e.callsOf(h, launch)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/x7-code-line/x7/reconcile/internal/finding"
+	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
 	"github.com/x7-code-line/x7/reconcile/internal/matcher"
 	"github.com/x7-code-line/x7/reconcile/internal/survey"
 	"github.com/x7-code-line/x7/schemas"
@@ -33,7 +34,7 @@ func Examine(m schemas.Machine, editor *schemas.Editor) *survey.Survey {
 		}
 		e.checkTimeout(h)
 		e.checkAsync(h)
-		if h.Type == survey.CommandType && h.Field("command").JSON != "" {
+		if h.Type == survey.CommandType && h.Field("command").Kind() == jsonedit.String {
 			e.checkCommand(h)
 		}
 	}
@@ -121,7 +122,7 @@ func (e *examiner) toolMeant(name string, tools []string) string {
 
 func (e *examiner) checkTimeout(h *survey.Hook) {
 	at, shape, title := h.Field("timeout"), e.Editor.Shape, e.Editor.Title
-	units, err := strconv.ParseFloat(at.JSON, 64)
+	units, err := strconv.ParseFloat(at.JSON(), 64)
 	if err != nil || h.Source.Dropped == finding.BadTimeout {
 		return
 	}
@@ -131,19 +132,19 @@ func (e *examiner) checkTimeout(h *survey.Hook) {
 	case units == 0 && shape.WholeTimeout && inSeconds:
 		report(finding.Warning, fmt.Sprintf("A timeout of 0 is not unlimited: %s takes it for 1 second.", title), "Give the hook the time that it needs.")
 	case units <= 0:
-		report(finding.Warning, fmt.Sprintf("The timeout is %s, where %s needs a positive number.", at.JSON, title), "Give the hook the time that it needs.")
+		report(finding.Warning, fmt.Sprintf("The timeout is %s, where %s needs a positive number.", at.JSON(), title), "Give the hook the time that it needs.")
 	case !inSeconds && units <= 600:
 		severity := finding.Warning
 		if units < 10 {
 			severity = finding.Error // no shell starts so fast
 		}
-		report(severity, fmt.Sprintf("%s counts timeouts in milliseconds, so it kills this hook after %s ms.", title, at.JSON),
-			fmt.Sprintf("For %s seconds, write %.0f.", at.JSON, units*1000))
+		report(severity, fmt.Sprintf("%s counts timeouts in milliseconds, so it kills this hook after %s ms.", title, at.JSON()),
+			fmt.Sprintf("For %s seconds, write %.0f.", at.JSON(), units*1000))
 	case shape.MaxTimeout > 0 && seconds > shape.MaxTimeout.Seconds():
-		report(finding.Warning, fmt.Sprintf("The timeout is %s, and %s allows at most %d.", at.JSON, title, shape.MaxTimeout/shape.TimeoutUnit),
+		report(finding.Warning, fmt.Sprintf("The timeout is %s, and %s allows at most %d.", at.JSON(), title, shape.MaxTimeout/shape.TimeoutUnit),
 			"Lower it, and do long work in the background.")
 	case limit > 0 && seconds > limit.Seconds():
-		report(finding.Warning, fmt.Sprintf("The timeout is %s, but %s stops a %s hook after %s.", at.JSON, title, h.Event, limit),
+		report(finding.Warning, fmt.Sprintf("The timeout is %s, but %s stops a %s hook after %s.", at.JSON(), title, h.Event, limit),
 			"Lower it, and do long work in the background.")
 	case inSeconds && units >= 5000 && units == float64(int64(units/1000)*1000):
 		report(finding.Warning, fmt.Sprintf("%s counts timeouts in seconds, not milliseconds, so it would wait %s for this hook.", title, e.Timeout(h)),
@@ -153,7 +154,7 @@ func (e *examiner) checkTimeout(h *survey.Hook) {
 
 func (e *examiner) checkAsync(h *survey.Hook) {
 	process, title := e.Conduct.Process, e.Editor.Title
-	if at := h.Field("async"); at.JSON == "true" && slices.Contains(process.Synchronous, h.Event) {
+	if at := h.Field("async"); at.JSON() == "true" && slices.Contains(process.Synchronous, h.Event) {
 		e.Report(h, at, finding.NeverAsync, finding.Warning,
 			fmt.Sprintf(`"async" has no effect on %s: %s always waits for these hooks.`, h.Event, title), `Remove "async".`)
 	}

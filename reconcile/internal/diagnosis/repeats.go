@@ -25,7 +25,7 @@ func (e *examiner) checkRepeats() {
 		if !live(h) {
 			continue
 		}
-		job := strings.Join([]string{strings.TrimSpace(e.Launch(h).Command), h.Field(process.ArgsKey).JSON, h.Field(process.ConditionKey).JSON, h.Field(process.EnvKey).JSON}, "\x00")
+		job := strings.Join([]string{strings.TrimSpace(e.Launch(h).Command), h.Field(process.ArgsKey).JSON(), h.Field(process.ConditionKey).JSON(), h.Field(process.EnvKey).JSON()}, "\x00")
 		if call, ok := command.Recognise(h.Command); ok && call.Counting() != "" {
 			job = call.Counting()
 		}

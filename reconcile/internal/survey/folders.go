@@ -66,7 +66,7 @@ func (s *Survey) trusts(record *Source, folder string) bool {
 	if len(forced) > 0 {
 		return !slices.Contains(forced, false)
 	}
-	if given := settings(s.Sources, trust.Switch); len(given) > 0 && given[0].source.Scope == User && given[0].value.JSON == "false" {
+	if given := settings(s.Sources, trust.Switch); len(given) > 0 && given[0].source.Scope == User && given[0].value.JSON() == "false" {
 		return true
 	}
 	verdicts := s.verdicts(record)
@@ -86,7 +86,7 @@ func (s *Survey) trusts(record *Source, folder string) bool {
 func (s *Survey) verdicts(record *Source) map[string]bool {
 	trust, verdicts := s.Conduct.Folders, map[string]bool{}
 	for _, entry := range conform.At(record.Root, trust.Table).Children() {
-		folder := filepath.FromSlash(entry.Key)
+		folder := filepath.FromSlash(entry.Key())
 		if !filepath.IsAbs(folder) {
 			continue
 		}

@@ -24,7 +24,7 @@ type Hook struct {
 	Source *Source
 	Event  string
 	// Group holds the matcher. Where an editor has no groups it is the handler itself.
-	Group, Handler jsonedit.Node
+	Group, Handler *jsonedit.Node
 	Type           string
 	Command        string // for this OS
 	Trust          string // Trusted, Untrusted or Modified; "" where single hooks need none
@@ -38,12 +38,12 @@ type Hook struct {
 func (h *Hook) Stop(code string) { h.StoppedBy = cmp.Or(h.StoppedBy, code) }
 
 // Matcher returns the hook's matcher as it is written.
-func (h *Hook) Matcher() jsonedit.Node { return h.Group.Member("matcher") }
+func (h *Hook) Matcher() *jsonedit.Node { return h.Group.Member("matcher") }
 
 // Field returns a handler's field. A description names none with "".
-func (h *Hook) Field(key string) jsonedit.Node {
+func (h *Hook) Field(key string) *jsonedit.Node {
 	if key == "" {
-		return jsonedit.Node{}
+		return nil
 	}
 	return h.Handler.Member(key)
 }
@@ -76,7 +76,7 @@ func (s *Survey) Matcher(h *Hook) matcher.Matcher {
 // Timeout returns how long the editor waits for a hook, after defaults and caps.
 func (s *Survey) Timeout(h *Hook) time.Duration {
 	limit := s.Conduct.Process.Limits[h.Event]
-	units, err := strconv.ParseFloat(h.Field("timeout").JSON, 64)
+	units, err := strconv.ParseFloat(h.Field("timeout").JSON(), 64)
 	if err != nil {
 		return cmp.Or(limit.Default, s.Conduct.Process.Timeout)
 	}
@@ -89,7 +89,7 @@ func (s *Survey) Timeout(h *Hook) time.Duration {
 
 // Async reports whether the editor carries on without waiting for a hook.
 func (s *Survey) Async(h *Hook) bool {
-	return h.Field("async").JSON == "true" && slices.Contains(s.Editor.Shape.HandlerKeys, "async") &&
+	return h.Field("async").JSON() == "true" && slices.Contains(s.Editor.Shape.HandlerKeys, "async") &&
 		!slices.Contains(s.Conduct.Process.Synchronous, h.Event)
 }
 
@@ -123,7 +123,7 @@ func (s *Survey) Launch(h *Hook) Launch {
 		m.Env, variables = append(m.Env, name+"="+s.Project), append(variables, "${"+name+"}", s.Project)
 	}
 	for _, variable := range h.Field(process.EnvKey).Children() {
-		m.Env = append(m.Env, variable.Key+"="+conform.Word(variable))
+		m.Env = append(m.Env, variable.Key()+"="+conform.Word(variable))
 	}
 	launch := Launch{Machine: m, Command: s.replacePlaceholders(h), POSIXShell: process.Shell}
 	if name, ok := strings.CutPrefix(process.Shell, "$"); ok {
@@ -141,7 +141,7 @@ func (s *Survey) Launch(h *Hook) Launch {
 	if s.Editor.Rules.ExpandsVariables {
 		launch.Command = expandVariables(launch.Command, s.Machine)
 	}
-	if args := h.Field(process.ArgsKey); args.Kind == jsonedit.List {
+	if args := h.Field(process.ArgsKey); args.Kind() == jsonedit.List {
 		fill := strings.NewReplacer(variables...).Replace
 		launch.Direct, launch.Command = true, fill(launch.Command)
 		for _, arg := range args.Children() {

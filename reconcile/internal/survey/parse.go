@@ -27,8 +27,9 @@ func (s *Survey) parse(source *Source) {
 		code = finding.BadTOML
 		data, source.tomlLines, err = tomlAsJSON(data)
 	}
+	var document *jsonedit.Document
 	if err == nil {
-		source.document, err = jsonedit.Parse(data)
+		document, err = jsonedit.Parse(data)
 	}
 	if err != nil {
 		refusal := &jsonedit.Error{Cause: err.Error()}
@@ -36,12 +37,12 @@ func (s *Survey) parse(source *Source) {
 		s.drop(source, refusal.Line, code, refusal.Cause, "Correct the file, and save it as UTF-8.")
 		return
 	}
-	source.Root = source.document.Root()
+	source.Root = document.Root()
 	if s.Conduct.Loading.StrictUTF8 && !utf8.Valid(data) {
 		s.drop(source, 0, code, "it is not in UTF-8", "Save it as UTF-8.")
 	}
 	if !isTOML {
-		s.checkDialect(source)
+		s.checkDialect(source, document.Dialect)
 	}
 }
 
@@ -55,8 +56,8 @@ func readFile(path string) ([]byte, error) {
 	return found.Data, err
 }
 
-func (s *Survey) checkDialect(source *Source) {
-	dialect, loading, rules := source.document.Dialect, s.Conduct.Loading, s.Editor.Rules
+func (s *Survey) checkDialect(source *Source, dialect jsonedit.Dialect) {
+	loading, rules := s.Conduct.Loading, s.Editor.Rules
 	unsure := ""
 	if loading.Unconfirmed {
 		unsure = s.Editor.Title
@@ -78,7 +79,7 @@ func (s *Survey) checkDialect(source *Source) {
 	if dialect.TrailingCommaLine > 0 {
 		refuse("", dialect.TrailingCommaLine, "it has a trailing comma, which JSON does not allow", "Remove the comma.")
 	}
-	if dialect.Blank && !loading.AcceptsEmpty {
+	if source.Root == nil && !loading.AcceptsEmpty {
 		refuse(unsure, 0, "it is empty", "Write {} in it, or delete it.")
 	}
 }

@@ -30,16 +30,16 @@ func (s *Survey) checkReviews(distrusted []*Source) {
 	if review == nil {
 		return
 	}
-	record, states := s.peek(filepath.Join(s.userDir(), s.Conduct.Sources.Inline)), map[string]jsonedit.Node{}
+	record, states := s.peek(filepath.Join(s.userDir(), s.Conduct.Sources.Inline)), map[string]*jsonedit.Node{}
 	for _, state := range conform.At(record.Root, review.State).Children() {
-		states[strings.TrimSpace(state.Key)] = state
+		states[strings.TrimSpace(state.Key())] = state
 	}
 	for _, source := range s.Sources {
 		var waiting []*Hook
 		for _, h := range source.Hooks {
 			state := states[s.reviewKey(h)]
 			switch approved := state.Member("trusted_hash"); {
-			case approved.Kind != jsonedit.String || slices.Contains(distrusted, source):
+			case approved.Kind() != jsonedit.String || slices.Contains(distrusted, source):
 				h.Trust = Untrusted
 			case approved.Text() == s.Hash(h):
 				h.Trust = Trusted
@@ -48,7 +48,7 @@ func (s *Survey) checkReviews(distrusted []*Source) {
 			}
 			switch enabled := state.Member("enabled"); {
 			case h.StoppedBy != "":
-			case enabled.JSON == "false":
+			case enabled.JSON() == "false":
 				h.Stop(finding.SwitchedOff)
 				s.report(record, enabled, finding.SwitchedOff, finding.Warning,
 					fmt.Sprintf("enabled is false, so %s skips %s in %s.", s.Editor.Title, h.ID, source.Path), review.Remedy)
@@ -101,8 +101,8 @@ func snakeCase(name string) string {
 // Hash returns the digest by which the editor pins a hook's definition.
 func (s *Survey) Hash(h *Hook) string {
 	timeout := strconv.FormatInt(int64(s.Timeout(h)/s.Editor.Shape.TimeoutUnit), 10)
-	if given, err := strconv.ParseUint(h.Field("timeout").JSON, 10, 64); err == nil && given > 0 && s.Conduct.Process.Limits[h.Event].Max == 0 {
-		timeout = h.Field("timeout").JSON // it may be more than a Duration holds
+	if given, err := strconv.ParseUint(h.Field("timeout").JSON(), 10, 64); err == nil && given > 0 && s.Conduct.Process.Limits[h.Event].Max == 0 {
+		timeout = h.Field("timeout").JSON() // it may be more than a Duration holds
 	}
 	handler := map[string]string{"type": quote(h.Type), "timeout": timeout}
 	if h.Type == CommandType {
@@ -117,20 +117,20 @@ func (s *Survey) Hash(h *Hook) string {
 		}
 	}
 	group := map[string]string{"event_name": quote(snakeCase(h.Event)), "hooks": "[" + object(handler) + "]"}
-	if h.Matcher().Kind == jsonedit.String && !s.IgnoresMatcher(h) {
+	if h.Matcher().Kind() == jsonedit.String && !s.IgnoresMatcher(h) {
 		group["matcher"] = canonical(h.Matcher())
 	}
 	return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(object(group))))
 }
 
 // canonical writes a value compactly, with its keys sorted.
-func canonical(n jsonedit.Node) string {
+func canonical(n *jsonedit.Node) string {
 	members, items := map[string]string{}, []string{}
 	for _, child := range n.Children() {
 		items = append(items, canonical(child))
-		members[child.Key] = items[len(items)-1]
+		members[child.Key()] = items[len(items)-1]
 	}
-	switch n.Kind {
+	switch n.Kind() {
 	case jsonedit.Object:
 		return object(members)
 	case jsonedit.List:
@@ -138,7 +138,7 @@ func canonical(n jsonedit.Node) string {
 	case jsonedit.String:
 		return quote(n.Text())
 	}
-	return n.JSON
+	return n.JSON()
 }
 
 func object(members map[string]string) string {

@@ -144,13 +144,13 @@ func (s *Survey) peek(file string) *Source {
 }
 
 // declaresHooks returns the first event that has hooks in a file which the editor does not open.
-func (s *Survey) declaresHooks(file string) (source *Source, event jsonedit.Node, found bool) {
+func (s *Survey) declaresHooks(file string) (source *Source, event *jsonedit.Node, found bool) {
 	if !disk.Exists(file) || s.opens(file) {
 		return nil, event, false
 	}
 	source = s.peek(file)
 	for _, event := range s.events(source).Children() {
-		if event.Kind == jsonedit.List && len(event.Children()) > 0 {
+		if event.Kind() == jsonedit.List && len(event.Children()) > 0 {
 			return source, event, true
 		}
 	}
@@ -218,7 +218,7 @@ func (s *Survey) checkWorktree(own, main string, stray func(file, code, message,
 			fmt.Sprintf("%s uses these hooks in a linked worktree only if that has a %s folder, and this one has none.", title, s.Editor.Files.Dir),
 			"Create "+own+". It may be empty.")
 		ownFile := filepath.Join(own, filepath.Base(source.Path))
-		if !jsonedit.Equal(s.events(s.peek(ownFile)).JSON, s.events(s.peek(source.Path)).JSON) {
+		if !jsonedit.Equal(s.events(s.peek(ownFile)).JSON(), s.events(s.peek(source.Path)).JSON()) {
 			stray(ownFile, finding.Worktree, fmt.Sprintf("In a linked worktree %s takes hooks from the main checkout, and ignores these, which differ.", title),
 				"Make the change in "+source.Path+".")
 		}

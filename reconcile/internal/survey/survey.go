@@ -38,27 +38,26 @@ const (
 type Source struct {
 	Path   string
 	Scope  string
-	Folder string        // the project folder that it serves; "" for the user's
-	Plugin string        // the name of the plugin that it belongs to, if any
-	Root   jsonedit.Node // Absent if the file is empty or cannot be parsed
+	Folder string         // the project folder that it serves; "" for the user's
+	Plugin string         // the name of the plugin that it belongs to, if any
+	Root   *jsonedit.Node // nil if the file is empty or cannot be parsed
 	Hooks  []*Hook
 	// Dropped is the code of the first finding for which the editor ignores the file.
 	Dropped string
 
 	settingsOnly bool
-	document     *jsonedit.Document
-	tomlLines    []int // for a TOML file: the line that each of the document's lines comes from
+	tomlLines    []int // for a TOML file: the line that each line of Root comes from
 }
 
 // Line returns the line of the file on which a value starts.
-func (s *Source) Line(n jsonedit.Node) int {
+func (s *Source) Line(n *jsonedit.Node) int {
 	switch {
-	case n.Kind == jsonedit.Absent:
+	case n == nil:
 		return 0
 	case s.tomlLines != nil:
-		return s.tomlLines[s.document.Line(n)-1]
+		return s.tomlLines[n.Line()-1]
 	}
-	return s.document.Line(n)
+	return n.Line()
 }
 
 // Take surveys one editor.
@@ -84,7 +83,7 @@ func newSurvey(m schemas.Machine, editor *schemas.Editor) *Survey {
 }
 
 // Report adds a finding about a hook, at one of its values. An error also marks the hook as stopped.
-func (s *Survey) Report(h *Hook, at jsonedit.Node, code, severity, message, fix string) {
+func (s *Survey) Report(h *Hook, at *jsonedit.Node, code, severity, message, fix string) {
 	s.report(h.Source, cmp.Or(at, h.Handler), code, severity, message, fix)
 	s.Findings[len(s.Findings)-1].Hook = h.ID
 	if severity == finding.Error {
@@ -92,7 +91,7 @@ func (s *Survey) Report(h *Hook, at jsonedit.Node, code, severity, message, fix 
 	}
 }
 
-func (s *Survey) report(source *Source, at jsonedit.Node, code, severity, message, fix string) {
+func (s *Survey) report(source *Source, at *jsonedit.Node, code, severity, message, fix string) {
 	s.reportLine(source.Path, source.Line(at), code, severity, message, fix)
 }
 

@@ -14,14 +14,14 @@ import (
 // setting is a value and the file that gives it.
 type setting struct {
 	source *Source
-	value  jsonedit.Node
+	value  *jsonedit.Node
 }
 
 // settings returns what each file gives for a path, the weakest first.
 func settings(sources []*Source, path string) []setting {
 	var found []setting
 	for _, source := range sources {
-		if value := conform.At(source.Root, path); path != "" && value.Kind != jsonedit.Absent {
+		if value := conform.At(source.Root, path); path != "" && value != nil {
 			found = append(found, setting{source, value})
 		}
 	}
@@ -50,14 +50,14 @@ func (s *Survey) checkSwitches(distrusted []*Source) {
 		path, found = rule.Former, former
 	}
 	found = slices.DeleteFunc(found, func(f setting) bool {
-		return f.value.JSON != off && (rule.Sticky || slices.Contains(distrusted, f.source))
+		return f.value.JSON() != off && (rule.Sticky || slices.Contains(distrusted, f.source))
 	})
-	if last := strongest(found); last.value.JSON == off {
+	if last := strongest(found); last.value.JSON() == off {
 		s.switchOff(last, everyHook, fmt.Sprintf("%s is %s, so %s runs none of these hooks.", path, off, title), "Remove the setting.")
 	}
 	s.checkNamedSwitches(sources)
 	for _, null := range settings(sources, s.Editor.Shape.HooksKey) {
-		if s.Conduct.Loading.NullHidesAll && null.value.Kind == jsonedit.Null && null.source.Scope != User {
+		if s.Conduct.Loading.NullHidesAll && null.value.Kind() == jsonedit.Null && null.source.Scope != User {
 			s.switchOff(null, everyHook, fmt.Sprintf("%q is null, which hides the user's hooks from %s too.", s.Editor.Shape.HooksKey, title),
 				"Write {}, or remove it.")
 		}
@@ -87,13 +87,13 @@ func (s *Survey) checkNamedSwitches(sources []*Source) {
 	for _, plugin := range s.Sources {
 		var last setting
 		for _, table := range settings(sources, rule.Plugins) {
-			if value := table.value.Member(plugin.Plugin + rule.PluginSuffix); value.Kind == jsonedit.Bool {
+			if value := table.value.Member(plugin.Plugin + rule.PluginSuffix); value.Kind() == jsonedit.Bool {
 				last = setting{table.source, value}
 			}
 		}
-		if plugin.Plugin != "" && last.value.JSON == "false" {
+		if plugin.Plugin != "" && last.value.JSON() == "false" {
 			s.switchOff(last, func(h *Hook) bool { return h.Source == plugin },
-				fmt.Sprintf("%s[%q] is false, so %s runs none of that plugin's hooks.", rule.Plugins, last.value.Key, s.Editor.Title), "Set it to true.")
+				fmt.Sprintf("%s[%q] is false, so %s runs none of that plugin's hooks.", rule.Plugins, last.value.Key(), s.Editor.Title), "Set it to true.")
 		}
 	}
 }

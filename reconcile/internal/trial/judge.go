@@ -112,7 +112,7 @@ func (j judge) readOutput(text string) {
 	}
 }
 
-func (j judge) readReply(reply jsonedit.Node, closed bool) {
+func (j judge) readReply(reply *jsonedit.Node, closed bool) {
 	misfits, strangers := conform.Check(reply, j.exchange.Reply), conform.Strangers(reply, j.exchange.Reply)
 	if closed {
 		misfits = append(misfits, strangers...)

@@ -24,7 +24,7 @@ func checked(s *survey.Survey, h *survey.Hook, data []byte) (string, error) {
 		return "", fmt.Errorf("the payload cannot be read: %w", err)
 	}
 	root := document.Root()
-	if root.Kind != jsonedit.Object {
+	if root.Kind() != jsonedit.Object {
 		return "", fmt.Errorf("the payload is not a JSON object")
 	}
 	exchange, _ := s.Exchange(h)
@@ -42,7 +42,7 @@ func checked(s *survey.Survey, h *survey.Hook, data []byte) (string, error) {
 		return "", fmt.Errorf("the payload is invalid for %s's %s:\n  %s", s.Editor.Title, h.Event, strings.Join(slices.Compact(causes), "\n  "))
 	}
 	var compact bytes.Buffer
-	err = json.Compact(&compact, []byte(root.JSON))
+	err = json.Compact(&compact, []byte(root.JSON()))
 	return compact.String(), err
 }
 

@@ -84,7 +84,7 @@ func (r *Result) note(format string, args ...any) {
 }
 
 // match tries the hook's matcher on a payload, and explains any result but a match.
-func match(s *survey.Survey, h *survey.Hook, payload jsonedit.Node) (result matcher.Result, why string) {
+func match(s *survey.Survey, h *survey.Hook, payload *jsonedit.Node) (result matcher.Result, why string) {
 	exchange, _ := s.Exchange(h)
 	m, text, subject := s.Matcher(h), h.Matcher().Text(), conform.At(payload, exchange.Subject).Text()
 	switch result = m.Try(append([]string{subject}, s.Editor.Tools.Aliases[subject]...)...); {
@@ -98,7 +98,7 @@ func match(s *survey.Survey, h *survey.Hook, payload jsonedit.Node) (result matc
 		return result, fmt.Sprintf("%q does not match %q", text, subject)
 	}
 	if condition := h.Field(s.Conduct.Process.ConditionKey); condition.Text() != "" {
-		return matcher.Uncertain, fmt.Sprintf("x7 does not evaluate the handler's %q, %q", condition.Key, condition.Text())
+		return matcher.Uncertain, fmt.Sprintf("x7 does not evaluate the handler's %q, %q", condition.Key(), condition.Text())
 	}
 	return result, ""
 }
