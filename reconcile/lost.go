@@ -28,8 +28,10 @@ func (p *planner) guessRecords(projects schemas.Projects) {
 			}
 		}
 	}
-	for _, project := range projects.Projects {
-		state.Repos = append(state.Repos, schemas.Repository{Root: project.Path, CommonDir: project.GitDir})
+	if p.vouched() {
+		for _, project := range projects.Projects {
+			state.Repos = append(state.Repos, schemas.Repository{Root: project.Path, CommonDir: project.GitDir})
+		}
 	}
 	guess := p.records.clone()
 	guess.Installed, guess.NeedsLauncher = true, true

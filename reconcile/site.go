@@ -70,6 +70,9 @@ func (s *site) inGitFolder() bool {
 	return s.stateDir != filepath.Join(s.base, ".x7-code-line")
 }
 
+// vouched reports whether the state folder is known to be of this user's making.
+func (s *site) vouched() bool { return s.listed || s.inGitFolder() }
+
 func (s *site) stateFolders() []string {
 	if s.formerDir != "" {
 		return []string{s.formerDir, s.stateDir}
@@ -139,7 +142,7 @@ func (s *site) readRecords() error {
 	if err := errors.Join(decodeStored(path, documents[store.Records], &found), decodeStored(path, documents[store.Journal], &last)); err != nil {
 		return err
 	}
-	vouched := s.listed || s.inGitFolder()
+	vouched := s.vouched()
 	s.unfinished = dir == s.stateDir && (last.ID == s.journalID() || vouched && strings.HasPrefix(last.ID, s.base+"\n"))
 	s.interrupted = s.unfinished && !last.Done
 	sameFolder := found.Identity != 0 && found.Identity == disk.Identity(dir)
