@@ -46,7 +46,7 @@ func codexConduct() Conduct {
 	brief := TimeLimit{Default: time.Second, Max: 3 * time.Second}
 	return Conduct{
 		Version: "0.177.3",
-		Sources: Sources{Inline: "config.toml", MainCheckout: true},
+		Sources: Sources{Inline: "config.toml", RootMarkers: "project_root_markers", MainCheckout: true},
 		Loading: Loading{
 			Strict: true, StrictUTF8: true, UniqueKeys: true, NotEvents: []string{"state"},
 			Settings: []Field{optional("description", "string|null"), optional("hooks", "object")},

@@ -23,9 +23,10 @@ type Conduct struct {
 // Sources adds to Files the other places that an editor reads.
 type Sources struct {
 	Inline        string // a TOML file beside Files.Hooks, for settings and more hooks
+	RootMarkers   string // a setting in the user's Inline: the names that mark a project's top, in place of .git
 	UserSettings  string // the user's settings, where Files.Settings names another file
 	LocalFromRoot bool   // the git root's Files.Local also loads from below and from worktrees
-	MainCheckout  bool   // a linked worktree's Files.Dir stands for the main checkout's
+	MainCheckout  bool   // a linked worktree's Files.Dir has the main checkout's hooks, and its own settings
 	// Manifests, if set, makes every folder beside x7's own plugin a plugin if it holds one of them.
 	Manifests []string
 }

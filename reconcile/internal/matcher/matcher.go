@@ -68,33 +68,44 @@ func (m Matcher) Try(names ...string) Result {
 	return NoMatch
 }
 
+// A difference is syntax that Go reads otherwise than a dialect does. cause says why the dialect
+// refuses it, and is "" if it does not.
+type difference struct{ pattern, cause string }
+
+func differences(dialect schemas.Matchers) []difference {
+	if dialect.JavaScript {
+		return []difference{
+			{`^\(\?[a-zA-Z]+\)`, "JavaScript has no inline flags such as (?i)"},
+			{`\\[AzQpPa]|\\x\{|\[\[:|\[\^?\]|\(\?[a-zA-Z-]`, ""},
+		}
+	}
+	return []difference{
+		{`\[[^\]]*(\[[^:]|&&|--|~~)|\[\^?\]|\\[<>]|\\b\{|\(\?[a-zA-Z-]*[xuR]`, ""},
+		{outsideClass + `\(\?<?[=!]`, "Rust's regular expressions have no look-ahead or look-behind"},
+		{outsideClass + `\(\?[>#]`, "Rust's regular expressions have no (?> or (?# groups"},
+		{`\\[0-9k]`, "Rust's regular expressions have no backreferences"},
+		{`\\[CEGHKNQRXZceghijlmoqy]`, "it has an escape that Rust's regular expressions lack"},
+		{outsideClass + `(^|[^pPxuU\[])\{\s*([^\d\s]|$)`, `Rust's regular expressions need \{ for a brace`},
+		{`\{\d*\s|\{\d+,\d*\s`, ""},
+	}
+}
+
+const outsideClass = `^([^\[]|\[[^\]]*\])*`
+
 // compile returns neither a regex nor a cause if only the editor's own engine could tell.
 func compile(dialect schemas.Matchers, text string) (regex *regexp.Regexp, invalid string) {
-	regex, err := regexp.Compile(text)
-	failure, _ := errors.AsType[*syntax.Error](err)
-	uses := func(pattern string) bool {
-		// An escaped mark is plain text in every dialect.
-		return regexp.MustCompile(pattern).MatchString(regexp.MustCompile(`\\[^\w<>]`).ReplaceAllString(text, "x"))
+	// An escaped mark is plain text in every dialect.
+	plain := regexp.MustCompile(`\\[^\w<>]`).ReplaceAllString(text, "_")
+	for _, d := range differences(dialect) {
+		if regexp.MustCompile(d.pattern).MatchString(plain) {
+			return nil, d.cause
+		}
 	}
-	switch {
-	case dialect.JavaScript && uses(`^\(\?[a-zA-Z]+\)`):
-		return nil, "JavaScript has no inline flags such as (?i)"
-	case dialect.JavaScript && uses(`\\[AzQpPa]|\\x\{|\[\[:|\[\^?\]|\(\?[a-zA-Z-]`):
-		return nil, ""
-	case !dialect.JavaScript && uses(`\[[^\]]*(\[[^:]|&&|--|~~)|\\[<>Q]|\\b\{|\(\?[a-zA-Z]*[xuR]`):
-		return nil, ""
-	case !dialect.JavaScript && failure == nil && strings.Count(text, "{") > len(regexp.MustCompile(`\\[pPx]?\{|\{\d+(,\d*)?\}`).FindAllString(text, -1)):
-		return nil, "" // Go takes a stray brace as text
-	case failure == nil:
-		return regex, ""
-	case !dialect.JavaScript && uses(`\(\?<?[=!]`):
-		return nil, "Rust's regular expressions have no look-ahead or look-behind"
-	case !dialect.JavaScript && uses(`\\[1-9k]`):
-		return nil, "Rust's regular expressions have no backreferences"
-	case slices.Contains([]syntax.ErrorCode{
+	regex, err := regexp.Compile(text)
+	if failure, ok := errors.AsType[*syntax.Error](err); ok && slices.Contains([]syntax.ErrorCode{
 		syntax.ErrMissingParen, syntax.ErrUnexpectedParen, syntax.ErrMissingBracket, syntax.ErrMissingRepeatArgument, syntax.ErrTrailingBackslash,
-	}, failure.Code):
+	}, failure.Code) {
 		return nil, failure.Code.String()
 	}
-	return nil, ""
+	return regex, ""
 }

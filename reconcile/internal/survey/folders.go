@@ -70,7 +70,7 @@ func (s *Survey) trusts(record *Source, folder string) bool {
 		return true
 	}
 	verdicts := s.verdicts(record)
-	candidates := []string{folder, s.Repo.Root}
+	candidates := []string{folder, s.top, s.Repo.Root}
 	if trust.Inherited {
 		candidates = upward(folder)
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/x7-code-line/x7/reconcile/internal/conform"
+	"github.com/x7-code-line/x7/reconcile/internal/finding"
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
 	"github.com/x7-code-line/x7/reconcile/internal/matcher"
 	"github.com/x7-code-line/x7/schemas"
@@ -34,8 +35,13 @@ type Hook struct {
 	position string // GROUP:HANDLER
 }
 
-// Stop records a reason why the hook does not run.
-func (h *Hook) Stop(code string) { h.StoppedBy = cmp.Or(h.StoppedBy, code) }
+// Stop records a reason why the hook does not run. Want of trust yields to any other, since trust
+// would not help.
+func (h *Hook) Stop(code string) {
+	if h.StoppedBy == "" || h.StoppedBy == finding.NeedsTrust && code != "" {
+		h.StoppedBy = code
+	}
+}
 
 // Matcher returns the hook's matcher as it is written.
 func (h *Hook) Matcher() *jsonedit.Node { return h.Group.Member("matcher") }

@@ -47,6 +47,9 @@ func (s *Survey) events(source *Source) *jsonedit.Node {
 func (s *Survey) checkTop(source *Source) {
 	root, shape, title := source.Root, s.Editor.Shape, s.Editor.Title
 	misfits := conform.Check(root, s.Conduct.Loading.Settings)
+	if source.isTOML() { // its other settings are not the hooks file's
+		misfits = slices.DeleteFunc(misfits, func(m conform.Misfit) bool { return m.Path != shape.HooksKey })
+	}
 	for _, misfit := range misfits {
 		s.drop(source, source.Line(misfit.At), finding.Malformed, misfit.Cause, correctIt)
 	}
@@ -65,7 +68,7 @@ func (s *Survey) checkTop(source *Source) {
 		} else if misplaced = member.Key() != shape.HooksKey && finding.Nearest(member.Key(), []string{shape.HooksKey}) != ""; misplaced {
 			fix = fmt.Sprintf("Rename it to %q.", shape.HooksKey)
 		}
-		if closed != nil && source.tomlLines == nil && !slices.Contains(closed, member.Key()) {
+		if closed != nil && !source.isTOML() && !slices.Contains(closed, member.Key()) {
 			s.drop(source, source.Line(member), finding.Malformed,
 				fmt.Sprintf("it has the top-level key %.60q, and only %s are allowed", member.Key(), strings.Join(closed, " and ")), fix)
 		} else if misplaced {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"os"
-	"path/filepath"
 	"unicode/utf8"
 
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
@@ -22,8 +21,8 @@ func (s *Survey) parse(source *Source) {
 		source.Dropped = finding.Unreadable
 		return
 	}
-	code, isTOML := finding.BadJSON, filepath.Ext(source.Path) == ".toml"
-	if isTOML {
+	code := finding.BadJSON
+	if source.isTOML() {
 		code = finding.BadTOML
 		data, source.tomlLines, err = tomlAsJSON(data)
 	}
@@ -41,7 +40,7 @@ func (s *Survey) parse(source *Source) {
 	if s.Conduct.Loading.StrictUTF8 && !utf8.Valid(data) {
 		s.drop(source, 0, code, "it is not in UTF-8", "Save it as UTF-8.")
 	}
-	if !isTOML {
+	if !source.isTOML() {
 		s.checkDialect(source, document.Dialect)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +13,6 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/conform"
 	"github.com/x7-code-line/x7/reconcile/internal/finding"
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
-	"github.com/x7-code-line/x7/schemas"
 )
 
 // What an editor that has each hook reviewed thinks of one.
@@ -30,14 +28,14 @@ func (s *Survey) checkReviews(distrusted []*Source) {
 	if review == nil {
 		return
 	}
-	record, states := s.peek(filepath.Join(s.userDir(), s.Conduct.Sources.Inline)), map[string]*jsonedit.Node{}
+	record, states := s.userInline(), map[string]*jsonedit.Node{}
 	for _, state := range conform.At(record.Root, review.State).Children() {
 		states[strings.TrimSpace(state.Key())] = state
 	}
 	for _, source := range s.Sources {
 		var waiting []*Hook
 		for _, h := range source.Hooks {
-			state := states[s.reviewKey(h)]
+			state := states[source.Path+":"+snakeCase(h.Event)+":"+h.position]
 			switch approved := state.Member("trusted_hash"); {
 			case approved.Kind() != jsonedit.String || slices.Contains(distrusted, source):
 				h.Trust = Untrusted
@@ -78,15 +76,6 @@ func (s *Survey) reportUntrusted(hooks []*Hook) {
 		fmt.Sprintf("%s skips a hook until you trust it. Untrusted: %s.", s.Editor.Title, strings.Join(ids, ", ")), s.Conduct.Review.Remedy)
 }
 
-func (s *Survey) reviewKey(h *Hook) string {
-	file := h.Source.Path
-	if h.Source.Scope == User && s.Machine.Getenv(s.Editor.Files.UserDirVar) != "" {
-		// Only a folder that the variable names has its links resolved.
-		file = filepath.Join(schemas.RealPath(filepath.Dir(file)), filepath.Base(file))
-	}
-	return file + ":" + snakeCase(h.Event) + ":" + h.position
-}
-
 func snakeCase(name string) string {
 	var out strings.Builder
 	for i, r := range name {
@@ -110,7 +99,7 @@ func (s *Survey) Hash(h *Hook) string {
 	}
 	own := paths(s.Conduct.Loading.Handlers[h.Type])
 	for _, field := range s.Conduct.Review.Hashed {
-		value := cmp.Or(canonical(h.Field(field.Key)), field.Default)
+		value := cmp.Or(canonical(h.Field(field.Key), false), field.Default)
 		if slices.Contains(own, field.Key) && !slices.Contains([]string{"", "null", field.Omit}, value) &&
 			(field.Events == nil || slices.Contains(field.Events, h.Event)) {
 			handler[field.Key] = value
@@ -118,16 +107,16 @@ func (s *Survey) Hash(h *Hook) string {
 	}
 	group := map[string]string{"event_name": quote(snakeCase(h.Event)), "hooks": "[" + object(handler) + "]"}
 	if h.Matcher().Kind() == jsonedit.String && !s.IgnoresMatcher(h) {
-		group["matcher"] = canonical(h.Matcher())
+		group["matcher"] = quote(h.Matcher().Text())
 	}
 	return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(object(group))))
 }
 
 // canonical writes a value compactly, with its keys sorted.
-func canonical(n *jsonedit.Node) string {
+func canonical(n *jsonedit.Node, nested bool) string {
 	members, items := map[string]string{}, []string{}
 	for _, child := range n.Children() {
-		items = append(items, canonical(child))
+		items = append(items, canonical(child, true))
 		members[child.Key()] = items[len(items)-1]
 	}
 	switch n.Kind() {
@@ -137,6 +126,10 @@ func canonical(n *jsonedit.Node) string {
 		return "[" + strings.Join(items, ",") + "]"
 	case jsonedit.String:
 		return quote(n.Text())
+	case jsonedit.Number:
+		if nested { // the client passes free-form JSON through TOML, and its numbers come out wrapped
+			return object(map[string]string{"$serde_json::private::Number": quote(n.JSON())})
+		}
 	}
 	return n.JSON()
 }

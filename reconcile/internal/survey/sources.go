@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/x7-code-line/x7/reconcile/internal/conform"
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
 	"github.com/x7-code-line/x7/reconcile/internal/finding"
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
@@ -26,29 +27,57 @@ func (s *Survey) findSources() {
 	}
 	folders := []string{s.Project}
 	switch {
-	case s.Repo.Root == "":
 	case files.Loads == schemas.FromGitRootDown:
-		folders = slices.DeleteFunc(upward(s.Project), func(dir string) bool { return !disk.Within(s.Repo.Root, dir) })
+		s.top = s.findTop()
+		folders = slices.DeleteFunc(upward(s.Project), func(dir string) bool { return !disk.Within(s.top, dir) })
 		slices.Reverse(folders)
-	case files.Loads == schemas.FromWorkspaceRoot && !disk.Exists(filepath.Join(s.Project, files.Dir, files.Hooks)):
+	case files.Loads == schemas.FromWorkspaceRoot && s.Repo.Root != "" && !disk.Exists(filepath.Join(s.Project, files.Dir, files.Hooks)):
 		s.Project, folders = s.Repo.Root, []string{s.Repo.Root}
 	}
 	for _, folder := range folders {
 		dir := filepath.Join(folder, files.Dir)
-		if s.Conduct.Sources.MainCheckout && disk.Exists(dir) {
-			dir = filepath.Join(s.inMainCheckout(folder), files.Dir)
+		if main := s.inMainCheckout(folder); !s.Conduct.Sources.MainCheckout || main == folder {
+			s.add(s.layer(dir, Project, folder)...)
+		} else if disk.Exists(dir) {
+			for _, source := range s.layer(filepath.Join(main, files.Dir), Project, folder) {
+				source.hooksOnly = true
+				s.add(source)
+			}
+			s.add(&Source{Path: filepath.Join(dir, s.Conduct.Sources.Inline), Scope: Project, Folder: folder, settingsOnly: true})
 		}
-		s.add(s.layer(dir, Project, folder)...)
 	}
 	if s.Conduct.Sources.LocalFromRoot && s.Repo.Root != "" {
 		s.add(&Source{Path: filepath.Join(s.inMainCheckout(s.Repo.Root), files.Dir, files.Local), Scope: Local, Folder: s.Project})
 	}
 }
 
+// findTop returns the highest folder whose files load.
+func (s *Survey) findTop() string {
+	markers := conform.At(s.userInline().Root, s.Conduct.Sources.RootMarkers)
+	if markers.Kind() != jsonedit.List {
+		return cmp.Or(s.Repo.Root, s.Project)
+	}
+	for _, dir := range upward(s.Project) {
+		if slices.ContainsFunc(markers.Children(), func(name *jsonedit.Node) bool { return disk.Exists(filepath.Join(dir, name.Text())) }) {
+			return dir
+		}
+	}
+	return s.Project
+}
+
+func (s *Survey) userInline() *Source {
+	return s.peek(filepath.Join(s.userDir(), s.Conduct.Sources.Inline))
+}
+
+// userDir is spelled as the editor spells it, since trust is keyed by that: only a folder that a
+// variable names has its links resolved.
 func (s *Survey) userDir() string {
 	dir := s.Editor.UserDir(s.Machine)
 	if !filepath.IsAbs(dir) {
-		return filepath.Join(s.Machine.Dir, dir)
+		dir = filepath.Join(s.Machine.Dir, dir)
+	}
+	if s.Editor.Files.UserDirVar != "" && s.Machine.Getenv(s.Editor.Files.UserDirVar) != "" {
+		return schemas.RealPath(dir)
 	}
 	return dir
 }
@@ -56,16 +85,15 @@ func (s *Survey) userDir() string {
 // add keeps the sources that exist. In the home folder, the user's files are not project files too.
 func (s *Survey) add(sources ...*Source) {
 	for _, source := range sources {
-		if _, err := os.Lstat(source.Path); !disk.Missing(err) && !s.opens(source.Path) {
+		if _, err := os.Lstat(source.Path); !disk.Missing(err) && !slices.ContainsFunc(s.Sources, func(known *Source) bool { return known.is(source.Path) }) {
 			s.Sources = append(s.Sources, source)
 		}
 	}
 }
 
-func (s *Survey) opens(file string) bool {
-	return slices.ContainsFunc(s.Sources, func(known *Source) bool {
-		return filepath.Base(known.Path) == filepath.Base(file) && schemas.RealPath(filepath.Dir(known.Path)) == schemas.RealPath(filepath.Dir(file))
-	})
+// is holds for another path to the same folder's file. A link in another folder is a second source.
+func (s *Source) is(file string) bool {
+	return filepath.Base(s.Path) == filepath.Base(file) && schemas.RealPath(filepath.Dir(s.Path)) == schemas.RealPath(filepath.Dir(file))
 }
 
 // layer returns the files that one of the editor's folders may hold.
@@ -118,7 +146,7 @@ func (s *Survey) checkManifest(source *Source) {
 // any other folder as it is.
 func (s *Survey) inMainCheckout(folder string) string {
 	below, err := filepath.Rel(s.Repo.Root, folder)
-	if err != nil || s.Repo.GitDir == s.Repo.CommonDir || filepath.Base(s.Repo.CommonDir) != ".git" {
+	if err != nil || !filepath.IsLocal(below) || s.Repo.GitDir == s.Repo.CommonDir || filepath.Base(s.Repo.CommonDir) != ".git" {
 		return folder
 	}
 	return filepath.Join(filepath.Dir(s.Repo.CommonDir), below)
@@ -145,7 +173,7 @@ func (s *Survey) peek(file string) *Source {
 
 // declaresHooks returns the first event that has hooks in a file which the editor does not open.
 func (s *Survey) declaresHooks(file string) (source *Source, event *jsonedit.Node, found bool) {
-	if !disk.Exists(file) || s.opens(file) {
+	if !disk.Exists(file) || slices.ContainsFunc(s.Sources, func(known *Source) bool { return known.is(file) && !known.settingsOnly }) {
 		return nil, event, false
 	}
 	source = s.peek(file)
@@ -176,7 +204,7 @@ func (s *Survey) checkPlaces() {
 	}
 	for _, folder := range upward(s.Machine.Dir) {
 		dir := filepath.Join(folder, files.Dir)
-		if main := s.inMainCheckout(folder); s.Conduct.Sources.MainCheckout && main != folder && disk.Within(s.Repo.Root, folder) {
+		if main := s.inMainCheckout(folder); s.Conduct.Sources.MainCheckout && main != folder {
 			s.checkWorktree(dir, filepath.Join(main, files.Dir), stray)
 			continue
 		}
@@ -197,10 +225,8 @@ func (s *Survey) checkPlaces() {
 func (s *Survey) reach() string {
 	if s.Editor.Files.Loads != schemas.FromGitRootDown {
 		return "it does not look in the folders above"
-	} else if s.Repo.Root == "" {
-		return "outside a git repository it does not look in the folders above"
 	}
-	return "it looks no higher than the git root"
+	return "it looks no higher than the project's root, " + s.top
 }
 
 func (s *Survey) betterPlace() string {
@@ -227,7 +253,7 @@ func (s *Survey) checkWorktree(own, main string, stray func(file, code, message,
 
 func (s *Survey) checkMixedLayers() {
 	for i, source := range s.Sources {
-		if i == 0 || source.tomlLines == nil || len(source.Hooks) == 0 {
+		if i == 0 || !source.isTOML() || len(source.Hooks) == 0 {
 			continue
 		}
 		if beside := s.Sources[i-1]; filepath.Dir(beside.Path) == filepath.Dir(source.Path) && len(beside.Hooks) > 0 {

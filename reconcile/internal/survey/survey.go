@@ -7,6 +7,7 @@ package survey
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 
 	"github.com/x7-code-line/x7/reconcile/internal/finding"
@@ -25,6 +26,8 @@ type Survey struct {
 	Sources  []*Source // those that exist, the weakest first
 	Hooks    []*Hook
 	Findings []finding.Finding
+
+	top string // the highest folder whose files load, where more than one's do
 }
 
 // The scopes, with which a hook's id starts.
@@ -45,8 +48,8 @@ type Source struct {
 	// Dropped is the code of the first finding for which the editor ignores the file.
 	Dropped string
 
-	settingsOnly bool
-	tomlLines    []int // for a TOML file: the line that each line of Root comes from
+	settingsOnly, hooksOnly bool
+	tomlLines               []int // for a TOML file: the line that each line of Root comes from
 }
 
 // Line returns the line of the file on which a value starts.
@@ -54,7 +57,7 @@ func (s *Source) Line(n *jsonedit.Node) int {
 	switch {
 	case n == nil:
 		return 0
-	case s.tomlLines != nil:
+	case s.isTOML():
 		return s.tomlLines[n.Line()-1]
 	}
 	return n.Line()
@@ -70,6 +73,11 @@ func Take(m schemas.Machine, editor *schemas.Editor) *Survey {
 	}
 	s.checkPlaces()
 	distrusted := s.checkFolderTrust()
+	for _, source := range s.Sources {
+		if source.Dropped != "" && s.fatal(source) && (s.Conduct.Loading.Fatal || !slices.Contains(distrusted, source)) {
+			s.stopAll(source.Dropped, everyHook)
+		}
+	}
 	s.checkSwitches(distrusted)
 	s.checkReviews(distrusted)
 	return s
@@ -104,12 +112,17 @@ func (s *Survey) reportLine(path string, line int, code, severity, message, fix 
 // drop reports a cause for which the editor ignores a whole file.
 func (s *Survey) drop(source *Source, line int, code, cause, fix string) {
 	effect := " ignores the whole file: "
-	if s.Conduct.Loading.Fatal || code == finding.BadTOML && source.Scope == User {
+	if s.fatal(source) {
 		effect = " does not start with this file: "
 	}
 	s.reportLine(source.Path, line, code, finding.Error, s.Editor.Title+effect+cause+".", fix)
 	source.Dropped = cmp.Or(source.Dropped, code)
 }
+
+// fatal reports whether a fault in this file costs the editor its whole configuration.
+func (s *Survey) fatal(source *Source) bool { return s.Conduct.Loading.Fatal || source.isTOML() }
+
+func (s *Source) isTOML() bool { return filepath.Ext(s.Path) == ".toml" }
 
 // stopAll marks the hooks that pass a test as stopped, and returns them.
 func (s *Survey) stopAll(code string, test func(*Hook) bool) []*Hook {

@@ -35,11 +35,11 @@ func strongest(found []setting) setting {
 	return found[len(found)-1]
 }
 
-// checkSwitches finds the settings that turn hooks off. Those of a folder that awaits trust count,
-// since they will once it is given, but they cannot overrule the user's.
+// checkSwitches finds the settings that turn hooks off. One in a folder that awaits trust is
+// reported, since it will count, but it has no say yet over the user's hooks.
 func (s *Survey) checkSwitches(distrusted []*Source) {
 	title, rule := s.Editor.Title, s.Conduct.Switch
-	sources := slices.DeleteFunc(slices.Clone(s.Sources), func(source *Source) bool { return source.Dropped != "" })
+	sources := slices.DeleteFunc(slices.Clone(s.Sources), func(source *Source) bool { return source.Dropped != "" || source.hooksOnly })
 	former := settings(sources, rule.Former)
 	for _, old := range former {
 		s.report(old.source, old.value, finding.FormerName, finding.Warning,
@@ -53,7 +53,10 @@ func (s *Survey) checkSwitches(distrusted []*Source) {
 		return f.value.JSON() != off && (rule.Sticky || slices.Contains(distrusted, f.source))
 	})
 	if last := strongest(found); last.value.JSON() == off {
-		s.switchOff(last, everyHook, fmt.Sprintf("%s is %s, so %s runs none of these hooks.", path, off, title), "Remove the setting.")
+		stops := func(h *Hook) bool {
+			return !slices.Contains(distrusted, last.source) || slices.Contains(distrusted, h.Source)
+		}
+		s.switchOff(last, stops, fmt.Sprintf("%s is %s, which switches %s's hooks off.", path, off, title), "Remove the setting.")
 	}
 	s.checkNamedSwitches(sources)
 	for _, null := range settings(sources, s.Editor.Shape.HooksKey) {
