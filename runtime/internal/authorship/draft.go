@@ -93,14 +93,3 @@ func (d *Draft) Accounted(expected []Line) []int {
 	}
 	return accounted
 }
-
-// Reopen returns a Draft of lines in which those of the batches since first are open again.
-func Reopen(path string, lines []Line, first Batch) *Draft {
-	d := &Draft{Path: path, Lines: slices.Clone(lines)}
-	for i, line := range lines {
-		if line.ID.Batch() >= first {
-			d.Lines[i].ID = unknown
-		}
-	}
-	return d
-}

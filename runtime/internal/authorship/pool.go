@@ -82,12 +82,6 @@ const maxPlaces = 32
 // NewPool returns a Pool of runs, the likeliest first.
 func NewPool(runs []*Run) *Pool {
 	p := &Pool{places: map[uint64][]place{}}
-	p.Add(runs)
-	return p
-}
-
-// Add puts more runs in the pool.
-func (p *Pool) Add(runs []*Run) {
 	for _, run := range runs {
 		if run.used == nil {
 			run.used = make([]bool, len(run.Lines))
@@ -98,6 +92,7 @@ func (p *Pool) Add(runs []*Run) {
 			}
 		}
 	}
+	return p
 }
 
 func (p *Pool) candidates(key uint64) []place {
@@ -193,6 +188,24 @@ func (p *Pool) Reclaim(d *Draft) {
 			}
 		}
 	}
+}
+
+// Supersede gives the lines of the batches from first on the IDs of pooled lines that they are a copy of.
+// It reports whether there were any.
+func (p *Pool) Supersede(path string, lines []Line, first Batch) (changed bool) {
+	d := &Draft{Path: path, Lines: slices.Clone(lines)}
+	for i, line := range lines {
+		if line.ID.Batch() >= first {
+			d.Lines[i].ID = unknown
+		}
+	}
+	p.Reclaim(d)
+	for i, line := range d.Lines {
+		if !d.open(i) && line.ID != lines[i].ID {
+			lines[i].ID, changed = line.ID, true
+		}
+	}
+	return changed
 }
 
 func (r *Run) give(at int, d *Draft, n int) {

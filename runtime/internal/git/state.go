@@ -27,11 +27,12 @@ func (c *Client) Has(name string) bool {
 	return err == nil
 }
 
-func (c *Client) reftable() bool { return c.Has("reftable") }
+// Reftable reports whether questions about refs and reflogs start git.
+func (c *Client) Reftable() bool { return c.Has("reftable") }
 
 // Marker returns the name of a ref such as CHERRY_PICK_HEAD if it may exist, or "".
 func (c *Client) Marker(name string) string {
-	if c.Has(name) || c.reftable() {
+	if c.Has(name) || c.Reftable() {
 		return name
 	}
 	return ""
@@ -83,7 +84,7 @@ const maxLog = 64 << 10
 func (c *Client) Stashes() []string {
 	const most = 20
 	var moves []Move
-	if c.reftable() {
+	if c.Reftable() {
 		moves = c.askMoves("refs/stash", most)
 	} else {
 		moves = readMoves(filepath.Join(c.CommonDir, "logs", "refs", "stash"), 0)
@@ -97,7 +98,7 @@ func (c *Client) Stashes() []string {
 
 // Mark returns how far HEAD's reflog has got.
 func (c *Client) Mark() int64 {
-	if c.reftable() {
+	if c.Reftable() {
 		out, _ := c.Output(nil, "rev-list", "--count", "--walk-reflogs", "HEAD", "--") // it fails before the first commit
 		count, _ := strconv.ParseInt(strings.TrimSpace(string(out)), 10, 64)
 		return count
@@ -111,10 +112,18 @@ func (c *Client) Mark() int64 {
 
 // Moves returns the latest moves of HEAD since a Mark, the oldest first.
 func (c *Client) Moves(since int64) []Move {
-	if c.reftable() {
+	if c.Reftable() {
 		return c.askMoves("HEAD", int(min(c.Mark()-since, 200)))
 	}
 	return readMoves(filepath.Join(c.GitDir, "logs", "HEAD"), since)
+}
+
+// LastMoves returns the last few moves of HEAD, the oldest first.
+func (c *Client) LastMoves() []Move {
+	if c.Reftable() {
+		return c.askMoves("HEAD", 8)
+	}
+	return c.Moves(max(0, c.Mark()-2<<10))
 }
 
 func readMoves(path string, offset int64) (moves []Move) {

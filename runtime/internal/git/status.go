@@ -6,8 +6,6 @@ import "strings"
 type Status struct {
 	Head  string // "" before the first commit
 	Dirty []Dirty
-	// Nested lists the untracked folders that are repositories of their own.
-	Nested []string
 }
 
 // Dirty is a path that is changed, staged or untracked. An id is "" where there is no regular file.
@@ -36,9 +34,7 @@ func (c *Client) Status() (Status, error) {
 				status.Dirty = append(status.Dirty, Dirty{Path: words[9], InHead: blobID(words[3], words[7])})
 			}
 		case "?":
-			if folder, nested := strings.CutSuffix(rest, "/"); nested {
-				status.Nested = append(status.Nested, folder)
-			} else {
+			if !strings.HasSuffix(rest, "/") { // which is a repository of its own
 				status.Dirty = append(status.Dirty, Dirty{Path: rest})
 			}
 		}

@@ -1,0 +1,257 @@
+package tracker
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/x7-code-line/x7/runtime/internal/authorship"
+	"github.com/x7-code-line/x7/runtime/internal/git"
+	"github.com/x7-code-line/x7/runtime/internal/process"
+	"github.com/x7-code-line/x7/runtime/internal/trailer"
+)
+
+// A Verdict says what becomes of the trailer of the commit that is being made.
+type Verdict struct {
+	Action Action `json:"action"`
+	Count  int    `json:"count"`
+	Doubt  string `json:"doubt,omitempty"` // why there is no count, if the user should be told
+	// Rewrites is set if the message may have come from earlier commits, with their trailers.
+	Rewrites bool `json:"rewrites,omitempty"`
+}
+
+// An Action is one of the things that can become of a trailer.
+type Action string
+
+// The actions.
+const (
+	Write Action = "write"
+	Keep  Action = "keep" // the message stays as it is
+	Omit  Action = "omit" // an old trailer would be wrong, and goes
+)
+
+// Count counts what is staged, under the git command that is committing it.
+func (t *Tree) Count(parent process.Git) (Verdict, error) {
+	op, err := t.readOperation(parent)
+	if err != nil {
+		return Verdict{Action: Keep}, err
+	}
+	if len(op.origins) == 1 { // the usual amend or pick, whose diff is sure to be needed
+		if _, op.origins[0].diffs, err = t.DiffsOf(op.origins[0].ID); err != nil {
+			return Verdict{Action: Keep}, err
+		}
+	}
+	var verdict Verdict
+	err = t.transact(func(r records) error {
+		calls := t.openCalls(r)
+		c := t.checkpoint(r, calls)
+		under, stranger := t.committer(r, calls)
+		if op.automatic {
+			c.calls = nil
+		}
+		if err := c.observeCommit(op); err != nil {
+			return err
+		}
+		if under != nil {
+			r.take(under)
+		}
+		r.saveCalls(calls)
+		record := t.tally(r, op.diffs)
+		verdict = t.judge(r, op, record)
+		doubt := c.doubt(op, verdict.Count)
+		if stranger != nil {
+			doubt = fmt.Sprintf("this commit comes from a conversation in %s whose hooks have not fired: `x7 doctor` says why", stranger.Title)
+		}
+		if doubt != "" && verdict.Action == Write && !op.unchanged() {
+			verdict.Action, verdict.Doubt = Omit, doubt
+		}
+		if verdict.Action == Write || verdict.Action == Keep && record.Lines > 0 {
+			t.record(r, op.diffs, record)
+		}
+		c.state.committed(r)
+		c.finish()
+		return t.upkeep(r)
+	})
+	if err != nil {
+		verdict = Verdict{Action: Omit}
+	}
+	if verdict.Rewrites = len(op.origins) > 0; err != nil || !t.Settings.GitHooksEnabled {
+		verdict.Action, verdict.Doubt = Omit, ""
+		if op.unchanged() || err == nil && !verdict.Rewrites {
+			verdict.Action = Keep
+		}
+	}
+	return verdict, err
+}
+
+// observeCommit takes a checkpoint of the changed files, and then of their staged versions.
+func (c *checkpoint) observeCommit(op *operation) error {
+	c.head = op.head.ID
+	for _, o := range op.origins[:min(len(op.origins), 4)] {
+		c.brought = append(c.brought, o.ID)
+	}
+	var paths []string
+	for _, change := range op.diffs[0] {
+		paths = append(paths, change.OldPath, change.Path)
+	}
+	paths = slices.DeleteFunc(paths, func(path string) bool { return !c.Follows(path) })
+	covered := slices.ContainsFunc(c.calls, func(open *call) bool { return open.covers(c.Tree) })
+	if covered {
+		c.sinceScan()
+	}
+	changes := c.withStrays(paths)
+	for _, change := range changes {
+		change.fleeting = true
+	}
+	if err := c.observe(changes); err != nil {
+		return err
+	}
+
+	var staged []*change
+	for _, changed := range op.diffs[0] {
+		_, history := c.history(c.records, changed.Path)
+		if changed.New != "" && c.Follows(changed.Path) && (history || covered) {
+			version := file{content: c.object(changed.New).content, stamp: c.stampOf(changed.Path)}
+			staged = append(staged, &change{path: changed.Path, file: version, aside: true, fleeting: true})
+			c.object(changed.Old) // for the count, in the same pass
+		}
+	}
+	if err := c.observe(staged); err != nil {
+		return err
+	}
+	watched := c.watched(c.records)
+	for _, change := range staged {
+		if now, found := watched[change.path]; found && now.fingerprint == authorship.Fingerprint(change.lines) {
+			now.clean = true
+			watched[change.path] = now
+			c.Put(seenBucket, c.key+change.path, now.encode())
+		}
+	}
+	c.retire(watched)
+	return nil
+}
+
+// sinceScan adds where HEAD has been since the last scan to the sources, for a commit in the midst of a call.
+func (c *checkpoint) sinceScan() {
+	mark := c.state.Mark
+	been := c.ask(&c.visitedNames, func() (commits []string) {
+		moves := c.Git.Moves(mark)
+		if len(moves) > 0 {
+			commits = []string{moves[0].To}
+		}
+		return append(commits, visited(moves)...)
+	})
+	if c.brought = append(c.brought, been...); !c.state.Scanned {
+		c.state.Head = firstOf(been) // where the new worktree started
+	}
+}
+
+// doubt says why a count of 0 cannot be trusted: a hook has lost something since the last commit.
+func (c *checkpoint) doubt(op *operation, count int) string {
+	const remembered = 14 * 24 * time.Hour
+	gap := c.Log.LastGap()
+	if gap > c.state.Gap {
+		c.state.Gap, c.state.GapHead = gap, op.head.ID
+	}
+	if count > 0 || c.Now.Sub(time.Unix(0, gap)) > remembered || c.state.GapHead != op.head.ID || len(op.diffs.own()) == 0 {
+		return ""
+	}
+	return "a hook could not record an agent's work, so 0 may be wrong: `x7 doctor` shows the fault"
+}
+
+func additions(changes []git.Change) (sum int) {
+	for _, change := range changes {
+		sum += change.Added
+	}
+	return sum
+}
+
+// unchanged reports whether the commit is its one origin over again: reworded, or replayed cleanly.
+func (op *operation) unchanged() bool {
+	if len(op.origins) != 1 {
+		return false
+	}
+	was := op.origins[0].diffs
+	return was.Key() == op.diffs.Key() || op.automatic && additions(was[0]) == additions(op.diffs[0])
+}
+
+// judge adds to this machine's count what the origins carry along from other machines.
+func (t *Tree) judge(r records, op *operation, record Record) Verdict {
+	if op.unchanged() && op.automatic {
+		return Verdict{Action: Keep}
+	}
+	var unclaimed map[uint64]int
+	count, counted := record.Lines, false
+	for _, o := range op.origins {
+		stated, found := trailer.Parse(o.Message, "#", false).Count()
+		if counted = counted || found; stated == 0 {
+			continue
+		}
+		if o.diffs == nil {
+			t.want(func() (err error) { _, o.diffs, err = t.DiffsOf(o.ID); return err })
+			continue
+		}
+		local, recorded := load[Record](r.Get(commitBucket, t.repoKey+o.diffs.Key()))
+		if !recorded {
+			local = t.tally(r, o.diffs)
+		}
+		if foreign := stated - local.Lines; foreign > 0 {
+			if unclaimed == nil {
+				unclaimed = t.unclaimed(op.diffs, record)
+			}
+			count += min(foreign, surviving(t.addedLines(o.diffs), unclaimed))
+		}
+	}
+	// A commit that had no count, and is only reworded or replayed, has none still.
+	if !counted && count == 0 && (op.replays && len(op.origins) > 0 || op.unchanged() && r.Get(commitBucket, t.repoKey+op.diffs.Key()) == nil) {
+		return Verdict{Action: Omit}
+	}
+	return Verdict{Action: Write, Count: min(count, additions(op.diffs.own()))}
+}
+
+// addedLines returns the lines that a commit adds to the files that count.
+func (t *Tree) addedLines(diffs Diffs) (added []authorship.Line) {
+	for _, change := range t.countable(diffs.own()) {
+		old, new := t.object(change.Old).lines, t.object(change.New).lines
+		if t.wanting() == nil {
+			added = append(added, authorship.Added(old, new)...)
+		}
+	}
+	return added
+}
+
+// unclaimed returns how often each text is added by a commit, other than by an agent on this machine.
+func (t *Tree) unclaimed(diffs Diffs, record Record) map[uint64]int {
+	texts, blobs := map[uint64]int{}, map[string]string{}
+	for _, line := range t.addedLines(diffs) {
+		texts[line.Key]++
+	}
+	for _, change := range diffs[0] {
+		blobs[change.Path] = change.New
+	}
+	for _, file := range record.Files {
+		lines := t.object(blobs[string(file.Path)]).lines
+		for _, span := range file.Spans {
+			for _, line := range lines[span.Line-1:][:span.Length] {
+				texts[line.Key]--
+			}
+		}
+	}
+	return texts
+}
+
+// surviving returns how many of an origin's lines are among the unclaimed, and claims them.
+// Which of them its trailer counted is not known, so a count is carried as far as it can hold.
+func surviving(added []authorship.Line, unclaimed map[uint64]int) (count int) {
+	weight := 0
+	for _, line := range added {
+		if unclaimed[line.Key] > 0 {
+			unclaimed[line.Key]--
+			count, weight = count+1, weight+int(line.Weight)
+		}
+	}
+	if weight < authorship.MoveWeight && 2*count < len(added) {
+		return 0 // a brace here and there is chance
+	}
+	return count
+}

@@ -1,0 +1,114 @@
+package tracker
+
+import (
+	"slices"
+
+	"github.com/x7-code-line/x7/runtime/internal/authorship"
+)
+
+// identify returns the lines of a blob with their IDs. A version that was never seen, such as one
+// that a rebase made elsewhere, is compared with like, or else with the nearest one that was.
+func (t *Tree) identify(r records, path string, blob *content, like []authorship.Line) []authorship.Line {
+	return t.draftOf(r, path, blob, like).Settle()
+}
+
+func (t *Tree) draftOf(r records, path string, blob *content, like []authorship.Line) *authorship.Draft {
+	lines := blob.copy()
+	committed, history := t.history(r, path)
+	if !history || len(lines) == 0 || t.recall(r, path, lines) {
+		return &authorship.Draft{Path: path, Lines: lines}
+	}
+	if len(like) == 0 {
+		like = t.seenLines(r, path)
+	}
+	draft := authorship.NewDraft(path, lines)
+	draft.Inherit(like)
+	if len(draft.Open()) > 0 {
+		if last := t.object(committed).copy(); t.recall(r, path, last) {
+			draft.Borrow(last, like)
+		}
+	}
+	return draft
+}
+
+// borrow explains lines by the versions that git may have brought in. That matters only where a
+// call would claim them otherwise, or where they may be an agent's.
+func (c *checkpoint) borrow(change *change) {
+	committed, history := c.history(c.records, change.path)
+	open := len(change.draft.Open())
+	claimed := slices.ContainsFunc(change.writers, (*call).claimsAnything)
+	if open == 0 || !claimed && !history || slices.ContainsFunc(change.writers, func(w *call) bool {
+		return !w.claimsAnything() && len(w.accountsFor(c.Tree, change.draft)) == open
+	}) {
+		return
+	}
+	var recalled, strange [][]authorship.Line
+	tried := map[uint64]bool{authorship.Fingerprint(change.earlier): true}
+	fresh := func(lines []authorship.Line) bool {
+		fingerprint := authorship.Fingerprint(lines)
+		defer func() { tried[fingerprint] = true }()
+		return len(lines) > 0 && !tried[fingerprint]
+	}
+	for _, name := range append(c.sources(change), change.before.staged, committed) {
+		if lines := c.object(name).copy(); !fresh(lines) {
+			continue
+		} else if c.recall(c.records, change.path, lines) {
+			recalled = append(recalled, lines)
+		} else if claimed {
+			strange = append(strange, lines)
+		}
+	}
+	for _, stored := range c.Scan(lineBucket, c.repoKey+change.path+"\x00") { // in other worktrees
+		if lines := authorship.StoredLines(stored).Lines(); fresh(lines) {
+			recalled = append(recalled, lines)
+		}
+	}
+	for _, source := range append(recalled, strange...) {
+		if c.wanting() == nil && len(change.draft.Open()) > 0 {
+			change.draft.Borrow(source, change.earlier)
+		}
+	}
+}
+
+// sources names the blobs that git may have put in a file's place.
+func (c *checkpoint) sources(change *change) []string {
+	names := slices.Concat(c.incoming(), c.brought)
+	for _, writer := range change.writers {
+		names = append(names, writer.Revisions...)
+	}
+	sources := []string{at(c.head, change.path)}
+	for _, name := range names {
+		switch found := c.object(name); {
+		case found.isBlob:
+			sources = append(sources, found.id)
+		case !c.later[found.id]:
+			sources = append(sources, at(found.id, change.path))
+		}
+	}
+	// A stash that has been popped since the last scan is still in git, and its third parent holds untracked files.
+	for _, stash := range slices.Concat(c.state.Stashes, c.stashes()) {
+		if !c.later[stash] {
+			sources = append(sources, at(stash, change.path), at(stash+"^3", change.path))
+		}
+	}
+	return sources
+}
+
+// incoming and stashes ask git once for a command.
+func (c *checkpoint) incoming() []string { return c.ask(&c.incomingNames, c.Git.Incoming) }
+func (c *checkpoint) stashes() []string  { return c.ask(&c.stashNames, c.Git.Stashes) }
+
+func (c *checkpoint) ask(answer *[]string, question func() []string) []string {
+	fetch := func() error {
+		if *answer == nil {
+			*answer = append([]string{}, question()...)
+		}
+		return nil
+	}
+	if *answer == nil && c.Git.Reftable() {
+		c.want(fetch)
+	} else {
+		_ = fetch() // it only reads files
+	}
+	return *answer
+}
