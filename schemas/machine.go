@@ -15,17 +15,18 @@ type Machine struct {
 	Env  []string // NAME=value; also the environment of every program that x7 starts
 }
 
-// ThisMachine describes the running process.
-func ThisMachine() (Machine, error) {
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return Machine{}, fmt.Errorf("cannot find the home folder: %w", err)
+// ThisMachine describes the running process. With an error, the root stands for the folder that is unknown.
+func ThisMachine() (m Machine, err error) {
+	const root = string(os.PathSeparator)
+	home, noHome := os.UserHomeDir()
+	dir, noDir := os.Getwd()
+	if noHome != nil {
+		home, err = root, fmt.Errorf("cannot find the home folder: %w", noHome)
 	}
-	dir, err := os.Getwd()
-	if err != nil {
-		return Machine{}, fmt.Errorf("cannot find the working folder: %w", err)
+	if noDir != nil {
+		dir, err = root, fmt.Errorf("cannot find the working folder: %w", noDir)
 	}
-	return Machine{OS: runtime.GOOS, Home: home, Dir: dir, Env: os.Environ()}, nil
+	return Machine{OS: runtime.GOOS, Home: home, Dir: dir, Env: os.Environ()}, err
 }
 
 // Getenv returns a variable's value, or "" if it is not set. The last setting wins.

@@ -1,8 +1,19 @@
 // Command x7 installs hooks for coding agents, and counts the lines that those agents write.
 package main
 
-import "os"
+import (
+	"os"
+	"slices"
+
+	"github.com/x7-code-line/x7/runtime"
+)
 
 func main() {
-	os.Exit(runCommand(os.Args[1:]))
+	args := os.Args[1:]
+	// A hook skips the command tree: building it takes time, and a flag that it refused would block an editor.
+	if len(args) > 0 && runtime.IsHook(args[0]) && !slices.Contains(args, "--help") && !slices.Contains(args, "-h") {
+		runHook(args[0], args[1:])
+		return
+	}
+	os.Exit(runCommand(args))
 }

@@ -40,11 +40,16 @@ func (b Book) Debug(format string, args ...any) {
 // Fault logs something that went wrong, for the doctor to show.
 func (b Book) Fault(err error) { b.write("fault", err.Error()) }
 
+// Plain keeps text, such as a file's name, on one line and from steering a terminal.
+func Plain(text string) string {
+	quoted := strconv.QuoteToGraphic(text)
+	return strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(quoted[1 : len(quoted)-1])
+}
+
 func (b Book) write(level, message string) {
-	// Quoting keeps a file's name on one line, and keeps it from steering a terminal.
-	quoted := strconv.QuoteToGraphic(message[:min(len(message), 2000)])
+	message = message[:min(len(message), 2000)]
 	if b.Echo != nil {
-		fmt.Fprintln(b.Echo, "[x7-code-line]", quoted[1:len(quoted)-1])
+		fmt.Fprintln(b.Echo, "[x7-code-line]", Plain(message))
 	}
 	path := filepath.Join(b.Dir, schemas.LogFile)
 	if info, err := os.Lstat(path); err == nil && (info.Size() > maxSize || !info.Mode().IsRegular()) {
@@ -54,7 +59,7 @@ func (b Book) write(level, message string) {
 	}
 	// One short append is atomic, so hooks that log at once need no lock.
 	if file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err == nil {
-		fmt.Fprintf(file, "%s %s %s\n", time.Now().UTC().Format(time.RFC3339), level, quoted)
+		fmt.Fprintf(file, "%s %s %s\n", time.Now().UTC().Format(time.RFC3339), level, strconv.QuoteToGraphic(message))
 		_ = file.Close()
 	}
 }

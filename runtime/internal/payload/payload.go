@@ -21,8 +21,10 @@ import (
 	"github.com/x7-code-line/x7/schemas"
 )
 
-// MaxSize is the largest payload that is read.
-const MaxSize = 32 << 20
+const maxSize = 32 << 20
+
+// ErrTooLarge is the refusal of a payload past maxSize.
+var ErrTooLarge = errors.New("the payload is larger than the limit of 32 MB")
 
 // An Event is what one payload says. Its paths are absolute.
 type Event struct {
@@ -51,13 +53,13 @@ type Call struct {
 // Read returns the first JSON value of a stream, without waiting for the stream to end.
 // An empty stream gives nil.
 func Read(stream io.Reader) ([]byte, error) {
-	limited := &io.LimitedReader{R: stream, N: MaxSize}
+	limited := &io.LimitedReader{R: stream, N: maxSize}
 	var value json.RawMessage
 	switch err := json.NewDecoder(transform.NewReader(limited, unicode.BOMOverride(transform.Nop))).Decode(&value); {
 	case err == nil, errors.Is(err, io.EOF) && limited.N > 0:
 		return value, nil
 	case limited.N <= 0:
-		return nil, fmt.Errorf("the payload is larger than the limit of %d MB", MaxSize>>20)
+		return nil, ErrTooLarge
 	default:
 		return nil, fmt.Errorf("the payload is not JSON: %w", err)
 	}

@@ -15,6 +15,7 @@ import (
 type Git struct {
 	Command string // such as commit or rebase
 	Args    []string
+	PID     int
 }
 
 // maxAncestors leaves room for a hook manager and its shells.
@@ -25,6 +26,7 @@ func FindGit() Git {
 	for pid, n := os.Getppid(), 0; pid > 1 && n < maxAncestors; n++ {
 		args, parent := describe(pid)
 		if git := Parse(args); git.Command != "" && git.Command != "hook" {
+			git.PID = pid
 			return git
 		}
 		pid = parent
@@ -39,13 +41,13 @@ func Parse(args []string) Git {
 	}
 	program := strings.TrimSuffix(strings.ToLower(filepath.Base(args[0])), ".exe")
 	if program == "git-commit" {
-		return Git{"commit", args[1:]}
+		return Git{Command: "commit", Args: args[1:]}
 	}
 	for i := 1; program == "git" && i < len(args); i++ {
 		if slices.Contains([]string{"-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source"}, args[i]) {
 			i++
 		} else if !strings.HasPrefix(args[i], "-") {
-			return Git{args[i], args[i+1:]}
+			return Git{Command: args[i], Args: args[i+1:]}
 		}
 	}
 	return Git{}

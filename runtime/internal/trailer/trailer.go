@@ -31,13 +31,14 @@ type Message struct {
 	lines   []string // each with its line end
 	below   string   // the scissors line, and the diff under it
 	comment string
-	edited  bool
+	// Edited is set if it goes through an editor.
+	Edited bool
 }
 
 // Parse reads a message in which comments start with comment. edited says whether it goes through
 // an editor, after which git drops them; otherwise a line such as "#12 fix" is the author's text.
 func Parse(text, comment string, edited bool) *Message {
-	m := &Message{comment: comment, edited: edited}
+	m := &Message{comment: comment, Edited: edited}
 	offset := 0
 	for line := range strings.Lines(text) {
 		if strings.TrimRight(line, "\r\n") == comment+" ------------------------ >8 ------------------------" {
@@ -55,7 +56,11 @@ func blank(line string) bool { return strings.Trim(line, " \t\r\n") == "" }
 
 func (m *Message) isComment(line string) bool { return strings.HasPrefix(line, m.comment) }
 
-func (m *Message) isText(line string) bool { return !blank(line) && (!m.edited || !m.isComment(line)) }
+// isText is false for a comment in git's own style even with no editor: a squash has those dropped too.
+func (m *Message) isText(line string) bool {
+	rest, isComment := strings.CutPrefix(line, m.comment)
+	return !blank(line) && (!isComment || !m.Edited && rest != "" && !blank(rest[:1]))
+}
 
 // Text returns what the author has written: no comments, blank lines, sign-offs or trailers of x7's.
 // git aborts a commit for which it is empty, or the same as the template's.
@@ -150,7 +155,7 @@ func (m *Message) Remove(everywhere bool) {
 		for k, i := range p {
 			value, ours := Value(m.lines[i])
 			_, counts := Number(value)
-			if ours && (trailers || everywhere && counts && k == 0 && m.edited) {
+			if ours && (trailers || everywhere && counts && k == 0 && m.Edited) {
 				drop = append(drop, i)
 			}
 		}

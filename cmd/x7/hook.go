@@ -1,0 +1,56 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/x7-code-line/x7/runtime"
+	"github.com/x7-code-line/x7/schemas"
+)
+
+func init() { commands = append(commands, hookCommands()...) }
+
+// runHook serves a hook. Nothing that happens in it may change the exit status.
+func runHook(command string, args []string) {
+	signal.Ignore(syscall.SIGPIPE)
+	options := runtime.HookOptions{Command: command, Args: args, Stderr: os.Stderr}
+	if !term.IsTerminal(int(os.Stdin.Fd())) {
+		options.Stdin = os.Stdin
+	}
+	// The payload or the git hook still says where to work when the folder is gone or HOME is not set.
+	options.Machine, _ = schemas.ThisMachine()
+	fmt.Print(runtime.Hook(options))
+}
+
+// hookCommands gives the hooks their help. main runs them.
+func hookCommands() (all []func() *cobra.Command) {
+	const always = "\n\nIt always exits 0. Faults go to the log in the state folder, and `x7 doctor` shows them."
+	const turn = "\n\nWith no --editor, all that changes in the base's repositories between prompt-submit and stop is the agent's."
+	add := func(use, short, more string, aliases ...string) {
+		all = append(all, func() *cobra.Command {
+			cmd := &cobra.Command{
+				Use: use, Short: short, Long: short + "." + more + always, Aliases: aliases, GroupID: hookGroup,
+				Run: func(cmd *cobra.Command, args []string) { runHook(cmd.CalledAs(), args) },
+			}
+			if cmd.Name()[:4] != "git-" {
+				cmd.Flags().String("editor", "", "the editor whose payload is on standard input")
+			}
+			return cmd
+		})
+	}
+	add("prompt-submit", "Record that a prompt has been sent", turn, "cursor-before-submit-prompt", "codex-user-prompt-submit")
+	add("stop", "Record that an agent has stopped", turn, "cursor-stop", "codex-stop")
+	add("pre-tool", "Record the files that a tool is about to write", "")
+	add("post-tool", "Give what a tool has written to the agent", "")
+	add("git-pre-commit", "Run by hand, write the staged count to pending-commit.json", "")
+	add("git-prepare-commit-msg FILE [SOURCE [COMMIT]]", "Count the commit, and end its message with x7-ai-lines", "")
+	add("git-commit-msg FILE", "End the edited message with x7-ai-lines", "")
+	add("git-post-commit", "Write the commit's Git AI note, with `notes: true`", "")
+	add("git-post-rewrite [COMMAND]", "Write the notes of rewritten commits, with `notes: true`", "")
+	return all
+}

@@ -1,0 +1,86 @@
+// Package hook turns one call from an editor or from git into work for the trackers of the bases that it
+// concerns. Beyond their state folders, it writes only to the commit message that git hands it.
+package hook
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+
+	"github.com/x7-code-line/x7/runtime/internal/logbook"
+	"github.com/x7-code-line/x7/runtime/internal/tracker"
+	"github.com/x7-code-line/x7/schemas"
+)
+
+// A Run is one call of a hook.
+type Run struct {
+	machine       schemas.Machine
+	stderr, debug io.Writer
+
+	lock sync.Mutex // Fail may come while the work goes on
+	// current is the state folder being worked in. If the work fails, losing says whether an agent's
+	// lines may have been lost, and committing whether a commit goes without its count.
+	current            string
+	losing, committing bool
+}
+
+// New returns a Run that explains itself on stderr.
+func New(m schemas.Machine, stderr io.Writer) *Run {
+	run := &Run{machine: m, stderr: stderr}
+	if debug := m.Getenv("X7_CODE_LINE_DEBUG"); debug != "" && debug != "0" {
+		run.debug = stderr
+	}
+	return run
+}
+
+func (r *Run) note(change func()) {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	change()
+}
+
+// within does work in one base. It reports a failure itself, so that other bases still get their turn.
+func (r *Run) within(base schemas.Base, command string, work func(*tracker.Tracker) error) {
+	r.note(func() { r.current = base.StateDir })
+	t, err := tracker.Open(r.machine, base, r.debug)
+	defer t.Close()
+	t.Log.Debug("%s for the base %s", command, base.Dir)
+	if err == nil {
+		err = work(t)
+	}
+	if err != nil {
+		r.Fail(command, err)
+	}
+}
+
+// Fail logs a fault, and tells the user who is watching a commit.
+func (r *Run) Fail(command string, err error) {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	if r.current == "" {
+		for base := range schemas.Bases(r.machine) {
+			r.current = base.StateDir
+			break
+		}
+	}
+	summary, _, _ := strings.Cut(err.Error(), "\n")
+	if r.committing {
+		r.explain(summary)
+	} else {
+		fmt.Fprintf(r.stderr, "x7 %s: %s\n", logbook.Plain(command), logbook.Plain(summary))
+	}
+	if r.current == "" || errors.Is(err, errNoBase) {
+		return
+	}
+	book := logbook.Book{Dir: r.current}
+	book.Fault(fmt.Errorf("%s: %w", command, err))
+	if r.losing {
+		book.MarkGap()
+	}
+}
+
+func (r *Run) explain(why string) {
+	fmt.Fprintf(r.stderr, "x7: this commit is not counted: %s\n", logbook.Plain(why))
+}
