@@ -48,7 +48,7 @@ func claude() *Editor {
 
 func claudeConduct() Conduct {
 	handler := []Field{
-		optional("timeout", "number"), optional("statusMessage", "string"), optional("if", "string"),
+		optional("timeout", "positive"), optional("statusMessage", "string"), optional("if", "string"),
 		optional("once", "boolean"), optional("onFailure", "string", "continue", "block"),
 	}
 	asksModel := plus(handler, mandatory("prompt", "string"), optional("model", "string"))

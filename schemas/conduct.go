@@ -58,7 +58,7 @@ type Loading struct {
 type Switch struct {
 	Path, Former string // Former is an old name, which Path overrides
 	Off          bool   // the value that turns them off
-	Sticky       bool   // any file's Off holds; otherwise the last file wins
+	Sticky       bool   // no project file overrules the user's Off; otherwise the last file wins
 	Names        string // a list of hooks to skip, by "name" or else by command
 	// Plugins is an object in which false turns off the plugin whose key is its name and PluginSuffix.
 	Plugins, PluginSuffix string

@@ -18,8 +18,8 @@ type Exchange struct {
 // Field describes one member of a JSON document.
 type Field struct {
 	Path string // dotted
-	// Type lists, with |, any of string, number, count (a whole number from 0), boolean, object,
-	// array and null. It is "" for any value.
+	// Type lists, with |, any of string, number, count (a whole number from 0), positive (a
+	// number above 0), boolean, object, array and null. It is "" for any value.
 	Type     string
 	Values   []string // if set, the only strings allowed
 	Required bool     // wherever the object around it is present

@@ -41,7 +41,7 @@ func geminiConduct() Conduct {
 			Fatal: true, NullHidesAll: true, NotEvents: []string{"enabled", "disabled", "notifications"},
 			Group: []Field{optional("matcher", "string|null"), mandatory("hooks", "array"), optional("sequential", "")},
 			Handlers: map[string][]Field{
-				"command": {mandatory("command", "string"), optional("timeout", "number|null")},
+				"command": {mandatory("command", "string")},
 				"plugin":  nil, "runtime": nil,
 			},
 			Skipped: []string{"plugin", "runtime"},

@@ -88,19 +88,23 @@ func Describe(n *jsonedit.Node) string {
 	return string(n.Kind())
 }
 
-const wholeNumber jsonedit.Kind = "a whole number"
+const (
+	wholeNumber jsonedit.Kind = "a whole number"
+	positive    jsonedit.Kind = "a number above 0"
+)
 
 func kindOf(name string) jsonedit.Kind {
 	return map[string]jsonedit.Kind{
-		"string": jsonedit.String, "number": jsonedit.Number, "count": wholeNumber, "boolean": jsonedit.Bool,
+		"string": jsonedit.String, "number": jsonedit.Number, "count": wholeNumber, "positive": positive, "boolean": jsonedit.Bool,
 		"object": jsonedit.Object, "array": jsonedit.List, "null": jsonedit.Null,
 	}[name]
 }
 
 func hasType(value *jsonedit.Node, types string) bool {
 	_, notWhole := strconv.ParseUint(value.JSON(), 10, 64)
+	number, _ := strconv.ParseFloat(value.JSON(), 64)
 	return types == "" || slices.ContainsFunc(strings.Split(types, "|"), func(name string) bool {
-		return kindOf(name) == value.Kind() || kindOf(name) == wholeNumber && notWhole == nil
+		return kindOf(name) == value.Kind() || kindOf(name) == wholeNumber && notWhole == nil || kindOf(name) == positive && number > 0
 	})
 }
 

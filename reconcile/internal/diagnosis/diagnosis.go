@@ -123,15 +123,17 @@ func (e *examiner) toolMeant(name string, tools []string) string {
 func (e *examiner) checkTimeout(h *survey.Hook) {
 	at, shape, title := h.Field("timeout"), e.Editor.Shape, e.Editor.Title
 	units, err := strconv.ParseFloat(at.JSON(), 64)
-	if err != nil || h.Source.Dropped == finding.BadTimeout {
+	if at == nil || at.Kind() == jsonedit.Null || e.Refused(h, "timeout") {
 		return
 	}
 	seconds, limit := units*shape.TimeoutUnit.Seconds(), e.Conduct.Process.Limits[h.Event].Max
 	report := func(severity, message, fix string) { e.Report(h, at, finding.BadTimeout, severity, message, fix) }
 	switch inSeconds := shape.TimeoutUnit == time.Second; {
+	case err != nil:
+		report(finding.Warning, fmt.Sprintf("The timeout is %s, where %s expects a number of %s.", at.Kind(), title, e.Unit()), "Write a number, without quotes.")
 	case units == 0 && shape.WholeTimeout && inSeconds:
 		report(finding.Warning, fmt.Sprintf("A timeout of 0 is not unlimited: %s takes it for 1 second.", title), "Give the hook the time that it needs.")
-	case units <= 0:
+	case inSeconds && units <= 0:
 		report(finding.Warning, fmt.Sprintf("The timeout is %s, where %s needs a positive number.", at.JSON(), title), "Give the hook the time that it needs.")
 	case !inSeconds && units <= 600:
 		severity := finding.Warning
@@ -139,7 +141,7 @@ func (e *examiner) checkTimeout(h *survey.Hook) {
 			severity = finding.Error // no shell starts so fast
 		}
 		report(severity, fmt.Sprintf("%s counts timeouts in milliseconds, so it kills this hook after %s ms.", title, at.JSON()),
-			fmt.Sprintf("For %s seconds, write %.0f.", at.JSON(), units*1000))
+			fmt.Sprintf("For %g seconds, write %.0f.", max(units, 1), max(units, 1)*1000))
 	case shape.MaxTimeout > 0 && seconds > shape.MaxTimeout.Seconds():
 		report(finding.Warning, fmt.Sprintf("The timeout is %s, and %s allows at most %d.", at.JSON(), title, shape.MaxTimeout/shape.TimeoutUnit),
 			"Lower it, and do long work in the background.")

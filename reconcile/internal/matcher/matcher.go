@@ -104,7 +104,7 @@ func compile(dialect schemas.Matchers, text string) (regex *regexp.Regexp, inval
 	regex, err := regexp.Compile(text)
 	if failure, ok := errors.AsType[*syntax.Error](err); ok && slices.Contains([]syntax.ErrorCode{
 		syntax.ErrMissingParen, syntax.ErrUnexpectedParen, syntax.ErrMissingBracket, syntax.ErrMissingRepeatArgument, syntax.ErrTrailingBackslash,
-	}, failure.Code) {
+	}, failure.Code) || ok && failure.Code == syntax.ErrInvalidCharRange && !strings.Contains(failure.Expr, `\`) {
 		return nil, failure.Code.String()
 	}
 	return regex, ""

@@ -82,8 +82,8 @@ func (s *Survey) Matcher(h *Hook) matcher.Matcher {
 // Timeout returns how long the editor waits for a hook, after defaults and caps.
 func (s *Survey) Timeout(h *Hook) time.Duration {
 	limit := s.Conduct.Process.Limits[h.Event]
-	units, err := strconv.ParseFloat(h.Field("timeout").JSON(), 64)
-	if err != nil {
+	units, err := strconv.ParseFloat(conform.Word(h.Field("timeout")), 64)
+	if err != nil || math.IsNaN(units) {
 		return cmp.Or(limit.Default, s.Conduct.Process.Timeout)
 	}
 	if s.Editor.Shape.WholeTimeout {
@@ -91,6 +91,11 @@ func (s *Survey) Timeout(h *Hook) time.Duration {
 	}
 	longest := cmp.Or(limit.Max, s.Editor.Shape.MaxTimeout, math.MaxInt64/2)
 	return time.Duration(min(max(units, 0)*float64(s.Editor.Shape.TimeoutUnit), float64(longest)))
+}
+
+// Refused reports whether a handler's field has already been found to be malformed.
+func (s *Survey) Refused(h *Hook, key string) bool {
+	return slices.ContainsFunc(conform.Check(h.Handler, s.Conduct.Loading.Handlers[h.Type]), func(m conform.Misfit) bool { return m.Path == key })
 }
 
 // Async reports whether the editor carries on without waiting for a hook.

@@ -71,6 +71,8 @@ func (s *Survey) checkTop(source *Source) {
 		if closed != nil && !source.isTOML() && !slices.Contains(closed, member.Key()) {
 			s.drop(source, source.Line(member), finding.Malformed,
 				fmt.Sprintf("it has the top-level key %.60q, and only %s are allowed", member.Key(), strings.Join(closed, " and ")), fix)
+		} else if slices.Contains(s.Conduct.Loading.StrictEvents, member.Key()) && len(member.Children()) > 0 {
+			s.drop(source, source.Line(member), finding.Malformed, fmt.Sprintf("the event %q is at the top level", member.Key()), fix)
 		} else if misplaced {
 			s.report(source, member, finding.UnknownKey, finding.Warning, fmt.Sprintf("%s ignores the top-level key %q.", title, member.Key()), fix)
 		}

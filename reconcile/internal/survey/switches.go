@@ -49,8 +49,11 @@ func (s *Survey) checkSwitches(distrusted []*Source) {
 	if len(found) == 0 {
 		path, found = rule.Former, former
 	}
-	found = slices.DeleteFunc(found, func(f setting) bool {
-		return f.value.JSON() != off && (rule.Sticky || slices.Contains(distrusted, f.source))
+	if rule.Sticky && len(found) > 0 && found[0].source.Scope == User && found[0].value.JSON() == off {
+		found = found[:1]
+	}
+	found = slices.DeleteFunc(slices.Clone(found), func(f setting) bool {
+		return f.value.JSON() != off && slices.Contains(distrusted, f.source) && !slices.Contains(distrusted, found[0].source)
 	})
 	if last := strongest(found); last.value.JSON() == off {
 		stops := func(h *Hook) bool {
