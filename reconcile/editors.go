@@ -106,16 +106,18 @@ func (p *planner) targets() (targets []target, err error) {
 				continue
 			}
 		}
+		if i, declared := index[path]; declared {
+			if targets[i].file.Editor.Name == record.Editor {
+				targets[i].record = record.Record
+			}
+			continue
+		}
 		editor := schemas.EditorNamed(record.Editor)
 		if editor == nil {
 			return nil, fmt.Errorf("%s records hooks for %q, an editor that this x7 does not know: upgrade x7", p.store, record.Editor)
 		}
-		if i, declared := index[path]; !declared {
-			index[path] = len(targets)
-			targets = append(targets, target{name: recorded, path: path, file: editorfile.File{Editor: editor}, record: record.Record})
-		} else if targets[i].file.Editor.Name == editor.Name {
-			targets[i].record = record.Record
-		}
+		index[path] = len(targets)
+		targets = append(targets, target{name: recorded, path: path, file: editorfile.File{Editor: editor}, record: record.Record})
 	}
 	if p.TrackedOnly {
 		return p.trackedTargets(targets)
@@ -123,37 +125,23 @@ func (p *planner) targets() (targets []target, err error) {
 	return targets, nil
 }
 
-func (p *planner) planEditors() error {
-	targets, err := p.targets()
-	if err != nil {
-		return err
-	}
-	outcomes := make([]outcome, len(targets))
-	err = eachOf(len(targets), p.Progress, func(i int) (err error) {
-		outcomes[i], err = p.patch(targets[i])
-		return err
-	})
-	if err != nil {
-		return err
-	}
+// recordEditors notes what the base will own in the editors' files, and advises on them.
+func (p *planner) recordEditors(targets []target, outcomes []outcome) {
 	clear(p.next.Files)
 	changed := map[string]bool{}
 	for i, t := range targets {
-		result := outcomes[i]
-		p.add(result.steps...)
-		p.notes = append(p.notes, result.warnings...)
-		if len(result.steps) == 0 {
-			p.unchanged[t.path] = result.sum
+		out, editor := outcomes[i], t.file.Editor.Name
+		if len(out.steps) == 0 {
+			p.unchanged[t.path] = out.sum
 		}
 		if t.wanted {
-			p.next.Files[t.path] = fileRecord{Editor: t.file.Editor.Name, Record: result.record}
-			changed[t.file.Editor.Name] = changed[t.file.Editor.Name] || len(result.steps) > 0
+			p.next.Files[t.path] = fileRecord{Editor: editor, Record: out.record}
+			changed[editor] = changed[editor] || len(out.steps) > 0
 		}
 	}
 	if !p.Destroy && !p.TrackedOnly {
 		p.advise(changed)
 	}
-	return nil
 }
 
 // patch plans one file. It is called from many goroutines.

@@ -14,34 +14,46 @@ import (
 	"github.com/x7-code-line/x7/schemas"
 )
 
-// planFolders checks that every step can be taken, and decides which folders to make and remove.
+// planFolders checks that every step can be taken, and decides which folders to make.
 func (p *planner) planFolders(t *journal.Transaction) error {
-	steps := map[string]journal.Step{}
+	why := map[string]string{}
 	for _, step := range t.Steps {
-		if other, twice := steps[step.Path]; twice {
-			return fmt.Errorf("%s would be written twice (%s; %s): give each its own file", step.Path, other.Why, step.Why)
+		if other, twice := why[step.Path]; twice {
+			return fmt.Errorf("%s would be written twice (%s; %s): give each its own file", step.Path, other, step.Why)
 		}
-		steps[step.Path] = step
-		if !utf8.ValidString(step.Path) {
-			return fmt.Errorf("x7 cannot keep a record of %q, whose name is not UTF-8: rename it", step.Path)
-		}
-		missing, existing, err := disk.MissingFolders(filepath.Dir(step.Path))
-		if err != nil {
-			return fmt.Errorf("cannot make %s: %w", step.Path, err)
-		}
-		if err := p.checkWritable(step, existing); err != nil {
-			return err
-		}
-		t.MakeFolders = append(t.MakeFolders, missing...)
+		why[step.Path] = step.Why
 	}
+	missing := make([][]string, len(t.Steps))
+	err := eachOf(len(t.Steps), nil, func(i int) (err error) {
+		missing[i], err = p.foldersFor(t.Steps[i])
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	t.MakeFolders = slices.Concat(missing...)
 	slices.Sort(t.MakeFolders)
 	// The state folder and those above it are made before the journal can be, and outlive a destroy.
 	t.MakeFolders = slices.DeleteFunc(slices.Compact(t.MakeFolders), func(dir string) bool {
 		return !p.stateless && disk.Within(dir, p.stateDir)
 	})
-	if len(t.Steps) == 0 && p.next.sameClaims(p.records) || p.stateless {
-		return nil
+	return nil
+}
+
+// foldersFor returns the folders to make for a step, or why it cannot be taken.
+func (p *planner) foldersFor(step journal.Step) ([]string, error) {
+	if !utf8.ValidString(step.Path) {
+		return nil, fmt.Errorf("x7 cannot keep a record of %q, whose name is not UTF-8: rename it", step.Path)
 	}
+	missing, existing, err := disk.MissingFolders(filepath.Dir(step.Path))
+	if err != nil {
+		return nil, fmt.Errorf("cannot make %s: %w", step.Path, err)
+	}
+	return missing, p.checkWritable(step, existing)
+}
+
+// pruneFolders removes the folders that x7 made and is leaving empty, and records the others.
+func (p *planner) pruneFolders(t *journal.Transaction) {
 	owned := slices.Concat(p.next.Folders, t.MakeFolders, p.inheritedFolders())
 	slices.Sort(owned)
 	p.next.Folders = nil
@@ -69,7 +81,6 @@ func (p *planner) planFolders(t *journal.Transaction) error {
 		}
 	}
 	slices.Reverse(p.next.Folders)
-	return nil
 }
 
 // inheritedFolders returns the folders that other bases made for files that this one shares, since
@@ -93,10 +104,13 @@ func (p *planner) inheritedFolders() (folders []string) {
 // checkWritable goes by the mode even for root, whom nothing would stop from writing into the Nix store.
 func (p *planner) checkWritable(step journal.Step, folder string) error {
 	readOnly := func(path string) bool {
-		info, err := os.Stat(path)
-		// Some systems give root a home with no write bit, and on Windows a folder's means nothing.
-		heeded := err == nil && (!info.IsDir() || p.Machine.OS != "windows" && path != schemas.RealPath(p.Machine.Home))
-		return heeded && info.Mode()&0o222 == 0 || !disk.Writable(path)
+		if info, err := os.Stat(path); err == nil && info.Mode()&0o222 == 0 {
+			// Some systems give root a home with no write bit, and on Windows a folder's means nothing.
+			if !info.IsDir() || p.Machine.OS != "windows" && path != schemas.RealPath(p.Machine.Home) {
+				return true
+			}
+		}
+		return !disk.Writable(path)
 	}
 	culprit := folder
 	if step.Before.Kind == entry.File && step.After.Kind == entry.File && step.Before.Sum == "" && readOnly(step.Path) {

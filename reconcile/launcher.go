@@ -26,8 +26,8 @@ func programName(m schemas.Machine) string {
 }
 
 // launcherFile names the launcher itself, not what it links to.
-func (p *planner) launcherFile() string {
-	return filepath.Join(schemas.RealPath(filepath.Join(p.Machine.Home, ".x7", "bin")), programName(p.Machine))
+func launcherFile(m schemas.Machine) string {
+	return filepath.Join(schemas.RealPath(filepath.Join(m.Home, ".x7", "bin")), programName(m))
 }
 
 // callsX7 reports whether any of the hooks runs x7 itself.
@@ -37,7 +37,8 @@ func callsX7(state *desired.State) bool {
 
 // executable returns the binary that hooks are to run, free of symlinks; "" if there is none.
 func (p *planner) executable() string {
-	for _, path := range []string{p.Executable, p.onPath(), p.launcherFile()} {
+	for _, find := range []func() string{func() string { return p.Executable }, p.onPath, p.launcherFile} {
+		path := find()
 		if resolved, err := filepath.EvalSymlinks(path); path != "" && err == nil {
 			if resolved, err = filepath.Abs(resolved); err == nil {
 				return resolved

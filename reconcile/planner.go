@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
 	"github.com/x7-code-line/x7/reconcile/internal/entry"
@@ -15,6 +16,7 @@ import (
 type planner struct {
 	PlanOptions
 	*site
+	launcherFile func() string
 
 	next      records
 	steps     []journal.Step
@@ -26,7 +28,10 @@ type planner struct {
 }
 
 func newPlanner(options PlanOptions, s *site) *planner {
-	return &planner{PlanOptions: options, site: s, next: s.records.clone(), unchanged: map[string]string{}, links: map[string]string{}}
+	return &planner{
+		PlanOptions: options, site: s, next: s.records.clone(), unchanged: map[string]string{}, links: map[string]string{},
+		launcherFile: sync.OnceValue(func() string { return launcherFile(options.Machine) }),
+	}
 }
 
 func (p *planner) add(steps ...journal.Step) { p.steps = append(p.steps, steps...) }
@@ -48,8 +53,8 @@ func (p *planner) plan() (*Plan, error) {
 		if err := p.planFolders(w.Transaction); err != nil {
 			return nil, err
 		}
-		outdated := !p.next.sameClaims(p.records) || p.next.Installed && !p.ownStore
-		if !p.stateless && (len(p.steps) > 0 || outdated || p.Undo) {
+		if !p.stateless && (len(p.steps) > 0 || p.Undo || p.next.Installed && !p.ownStore || !p.next.sameClaims(p.records)) {
+			p.pruneFolders(w.Transaction)
 			w.Records = &p.next
 		}
 	}
@@ -126,11 +131,43 @@ func (p *planner) planDestroy(files stateFiles) error {
 	return p.planPurge()
 }
 
-func (p *planner) planHooks() error {
-	if p.Only == OnlyRepos {
-		return p.planRepos()
+// planHooks plans the editors' files and the repositories side by side.
+func (p *planner) planHooks() (err error) {
+	var targets []target
+	if p.Only != OnlyRepos {
+		if targets, err = p.targets(); err != nil {
+			return err
+		}
 	}
-	return inOrder(p.planEditors, p.planRepos)
+	repos, err := p.hookedRepos()
+	if err != nil {
+		return err
+	}
+	outcomes := make([]outcome, len(targets)+len(repos))
+	err = eachOf(len(outcomes), p.Progress, func(i int) (err error) {
+		if i < len(targets) {
+			outcomes[i], err = p.patch(targets[i])
+		} else if outcomes[i], err = p.hook(repos[i-len(targets)]); p.TrackedOnly {
+			outcomes[i], err = p.trackedHooks(outcomes[i], err)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for _, out := range outcomes {
+		p.add(out.steps...)
+		p.notes = append(p.notes, out.warnings...)
+	}
+	for i, h := range repos {
+		if out := outcomes[len(targets)+i]; h.state != nil {
+			p.next.Repos[h.repo.CommonDir] = repoRecord{Root: h.repo.Root, Identity: out.identity, Record: out.record}
+		}
+	}
+	if p.Only != OnlyRepos {
+		p.recordEditors(targets, outcomes)
+	}
+	return nil
 }
 
 func (p *planner) planEdits() error {

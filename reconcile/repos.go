@@ -20,6 +20,7 @@ type outcome struct {
 	record   json.RawMessage
 	warnings []string
 	sum      string // of an editor file that needs no step
+	identity string // of a repository
 }
 
 // hooked is one repository whose git hooks are planned.
@@ -76,31 +77,6 @@ func (p *planner) hookedRepos() ([]hooked, error) {
 	return repos, nil
 }
 
-func (p *planner) planRepos() error {
-	repos, err := p.hookedRepos()
-	if err != nil {
-		return err
-	}
-	outcomes := make([]outcome, len(repos))
-	err = eachOf(len(repos), p.Progress, func(i int) (err error) {
-		if outcomes[i], err = p.hook(repos[i]); p.TrackedOnly {
-			outcomes[i], err = p.trackedHooks(outcomes[i], err)
-		}
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	for i, h := range repos {
-		p.add(outcomes[i].steps...)
-		p.notes = append(p.notes, outcomes[i].warnings...)
-		if h.state != nil {
-			p.next.Repos[h.repo.CommonDir] = repoRecord{Root: h.repo.Root, Identity: identityOf(h.repo), Record: outcomes[i].record}
-		}
-	}
-	return nil
-}
-
 // hook plans one repository. It is called from many goroutines.
 func (p *planner) hook(h hooked) (out outcome, err error) {
 	request := githook.Request{Machine: p.Machine, Repo: h.repo, State: h.state}
@@ -127,7 +103,7 @@ func (p *planner) hook(h hooked) (out outcome, err error) {
 			Before: journal.Version{Entry: change.Before}, After: journal.Version{Entry: change.After},
 		})
 	}
-	out.warnings = result.Warnings
+	out.warnings, out.identity = result.Warnings, identityOf(h.repo)
 	out.record, err = json.Marshal(result.Record)
 	return out, err
 }

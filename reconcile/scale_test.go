@@ -61,7 +61,7 @@ func TestProgressCountsEachStretchToItsEnd(t *testing.T) {
 		}
 	}
 	plan := r.apply(options)
-	if got, want := fmt.Sprint(totals), fmt.Sprint([]int{10, 5, len(plan.Changes)}); got != want {
-		t.Errorf("the stretches were %s, want editor files, repositories and writes: %s", got, want)
+	if got, want := fmt.Sprint(totals), fmt.Sprint([]int{15, len(plan.Changes)}); got != want {
+		t.Errorf("the stretches were %s, want files and repositories, then writes: %s", got, want)
 	}
 }
