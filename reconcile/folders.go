@@ -118,6 +118,9 @@ func (p *planner) checkWritable(step journal.Step, folder string) error {
 	} else if !readOnly(folder) {
 		return nil
 	}
-	return fmt.Errorf("cannot write %s (%s): %s is read-only. Make it writable; or, if Nix or another tool generates "+
-		"the file, change its source, for which `x7 filter` prints an editor's file with x7's hooks in it", step.Path, step.Why, culprit)
+	remedy := "Make it writable, or run x7 as its owner"
+	if _, editors := p.next.Files[step.Path]; editors {
+		remedy += "; or, if Nix or another tool generates the file, change its source: `x7 filter` prints the file with x7's hooks in it"
+	}
+	return fmt.Errorf("cannot write %s (%s): %s is read-only. %s", step.Path, step.Why, culprit, remedy)
 }

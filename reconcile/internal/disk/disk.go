@@ -20,7 +20,7 @@ import (
 )
 
 // MaxFileSize is the size of the largest file that Read accepts.
-const MaxFileSize = 16 << 20
+const MaxFileSize = 64 << 20
 
 // Missing reports whether err says that nothing lies at a path.
 func Missing(err error) bool {
@@ -90,7 +90,7 @@ func ReadAtMost(path string, limit int64) (entry.Entry, error) {
 	case Missing(err):
 		return entry.Entry{}, nil
 	case err != nil:
-		return entry.Entry{}, err
+		return entry.Entry{}, CannotOpen(path, err)
 	case info.Mode()&fs.ModeSymlink != 0:
 		target, err := os.Readlink(path)
 		return entry.Entry{Kind: entry.Link, Target: target}, err
@@ -102,7 +102,21 @@ func ReadAtMost(path string, limit int64) (entry.Entry, error) {
 		return entry.Entry{}, fmt.Errorf("%s is too large: %d bytes, and the limit is %d MiB", path, info.Size(), limit>>20)
 	}
 	data, err := os.ReadFile(path)
-	return entry.Entry{Kind: entry.File, Mode: info.Mode().Perm(), Data: data}, err
+	if err != nil {
+		return entry.Entry{}, CannotOpen(path, err)
+	}
+	return entry.Entry{Kind: entry.File, Mode: info.Mode().Perm(), Data: data}, nil
+}
+
+// CannotOpen words the system's refusal of a file.
+func CannotOpen(path string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	if errors.Is(err, fs.ErrPermission) {
+		return fmt.Errorf("cannot open %s: %w: run x7 as its owner, or make it yours", path, err)
+	}
+	return fmt.Errorf("cannot open %s: %w", path, err)
 }
 
 // Sum returns the SHA-256 of data.

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,7 +32,8 @@ func (w Writer) Unprepare(made []string) {
 	if len(made) == 0 {
 		return
 	}
-	if kept, err := store.Read(w.Store, store.Journal, store.Records); err != nil || len(kept) > 0 {
+	// A full disk may have left only the start of a store.
+	if kept, err := store.Read(w.Store, store.Journal, store.Records); err != nil && !errors.Is(err, store.ErrDamaged) || len(kept) > 0 {
 		return
 	}
 	_ = w.at(DropStore, w.Store, func() error { return os.Remove(w.Store) })

@@ -142,7 +142,7 @@ func transact(path string, write bool, work func(*bbolt.Tx) error) (err error) {
 	case errors.Is(err, bolterrors.ErrVersionMismatch):
 		return fmt.Errorf("%s is from a newer x7: upgrade x7", path)
 	case errors.As(err, new(syscall.Errno)): // the system refuses, which says nothing about the file
-		return fmt.Errorf("cannot open %s: %w", path, err)
+		return disk.CannotOpen(path, err)
 	case err != nil:
 		return fmt.Errorf("%s is %w: %w", path, ErrDamaged, err)
 	}
