@@ -2,6 +2,7 @@
 # Sourced by every example. It starts the example again with a temporary folder and home, an empty
 # environment and x7 on PATH, and deletes them afterwards. X7=/path/to/x7 skips the build.
 
+unset CDPATH
 here=$(cd "$(dirname "$0")" && pwd)
 
 if [ -z "${X7_EXAMPLE_DIR:-}" ]; then

@@ -6,11 +6,12 @@ set -eu
 need ansible-playbook
 
 # Ansible takes ~ from the account, not from HOME, so its scratch folder is moved by name.
-export ANSIBLE_REMOTE_TEMP="$work/ansible" ANSIBLE_PIPELINING=1 ANSIBLE_PYTHON_INTERPRETER=auto_silent
+export ANSIBLE_REMOTE_TEMP="$work/ansible" ANSIBLE_PIPELINING=1
 
 provision() {
 	echo '$ ansible-playbook playbook.yml'
-	ansible-playbook -i localhost, -c local -e "{\"x7_binary\": \"$work/bin/x7\"}" "$here/playbook.yml" \
+	ansible-playbook -i localhost, -c local -e "{\"x7_binary\": \"$work/bin/x7\"}" \
+		-e 'ansible_python_interpreter={{ansible_playbook_python}}' "$here/playbook.yml" \
 		</dev/null >"$work/log" 2>&1 || { cat "$work/log" && fail "the playbook failed"; }
 	grep 'changed=' "$work/log"
 }
