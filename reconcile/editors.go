@@ -168,6 +168,9 @@ func (p *planner) patch(t target) (out outcome, err error) {
 	if t.wanted {
 		want, why = t.file.Want, "declared for "+t.file.Editor.Title
 	}
+	if t.wanted && t.record == nil && p.lost {
+		record = p.reclaim(t, found, shared)
+	}
 	result, err := editorfile.Patch(t.file.Editor, t.path, found.Data, want, record, shared...)
 	if err != nil {
 		return out, err

@@ -10,6 +10,7 @@ import (
 	"github.com/x7-code-line/x7/desired"
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
 	"github.com/x7-code-line/x7/reconcile/internal/editorfile"
+	"github.com/x7-code-line/x7/reconcile/internal/entry"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -52,6 +53,21 @@ func (p *planner) guessRecords(projects schemas.Projects) {
 	p.records = guess
 	p.warn("x7 has no record of what the base %s installed. It takes its own commands out of the files that it can find, "+
 		"and leaves declared hooks and settings, which it cannot tell from yours.", p.base)
+}
+
+// reclaim stands in for a file's lost record, so that x7's own commands in it are not taken for
+// someone else's. They are left as someone else's in a file that is committed or generated.
+func (p *planner) reclaim(t target, found entry.Entry, shared []editorfile.Record) editorfile.Record {
+	without, err := editorfile.Patch(t.file.Editor, t.path, found.Data, editorfile.Want{}, editorfile.Record{}, shared...)
+	if err != nil || bytes.Equal(without.Data, found.Data) || found.Mode&0o222 == 0 {
+		return editorfile.Record{}
+	}
+	if tracked, err := trackedFiles(p.Machine, []string{t.path}); err != nil || tracked[t.path] {
+		return editorfile.Record{}
+	}
+	// Whatever fails here fails again, and is reported, when the file itself is patched.
+	with, _ := editorfile.Patch(t.file.Editor, t.path, without.Data, t.file.Want, editorfile.Record{}, shared...)
+	return with.Record
 }
 
 // followMovedRepos lets the records follow a repository that has been renamed, or moved to a place

@@ -23,6 +23,7 @@ type planner struct {
 	unchanged map[string]string
 	links     map[string]string
 	purged    []string
+	lost      bool // the base was installed, and its records are gone
 	stateless bool // the plan changes YAML files alone, and keeps no journal
 	notes     []string
 }
@@ -92,6 +93,7 @@ func (p *planner) planSteps() error {
 	if err != nil {
 		return err
 	}
+	p.lost = !p.records.Installed && (p.listed || files.install.current)
 	p.followMovedRepos()
 	if p.Destroy {
 		return p.planDestroy(files)
@@ -111,7 +113,7 @@ func (p *planner) planSteps() error {
 }
 
 func (p *planner) planDestroy(files stateFiles) error {
-	if !p.records.Installed && (p.listed || files.install.found.Kind != entry.Absent) {
+	if p.lost || !p.records.Installed && files.install.found.Kind != entry.Absent { // or the npm package's, which kept none
 		p.guessRecords(files.projects.doc)
 	}
 	p.next.Installed, p.next.NeedsLauncher = false, false

@@ -158,10 +158,13 @@ func transact(path string, write bool, work func(*bbolt.Tx) error) (err error) {
 		}
 		return work(tx)
 	}
-	if write {
-		return db.Update(checked)
+	if !write {
+		return db.View(checked)
 	}
-	return db.View(checked)
+	if err := db.Update(checked); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
 }
 
 func checkVersion(path string, tx *bbolt.Tx) error {
