@@ -8,10 +8,13 @@ import (
 // The stored forms are part of the format of line-id-cache.db.
 //
 // Lines: their number as a varint; for each, its key, size and weight in 8, 4 and 2 bytes,
-// little-endian; then their IDs.
+// little-endian, with commonBit in the weight; then their IDs.
 //
 // IDs: spans of varints (length, first ID). The IDs in a span go up by one, except Human.
-const lineBytes = 14
+const (
+	lineBytes = 14
+	commonBit = 1 << 15
+)
 
 // AppendLines appends the stored form of lines.
 func AppendLines(data []byte, lines []Line) []byte {
@@ -19,6 +22,9 @@ func AppendLines(data []byte, lines []Line) []byte {
 	for _, line := range lines {
 		data = binary.LittleEndian.AppendUint64(data, line.Key)
 		data = binary.LittleEndian.AppendUint32(data, line.Size)
+		if line.common {
+			line.Weight |= commonBit
+		}
 		data = binary.LittleEndian.AppendUint16(data, line.Weight)
 	}
 	return AppendIDs(data, lines)
@@ -58,9 +64,10 @@ func (s StoredLines) Lines() []Line {
 	lines := make([]Line, len(texts)/lineBytes)
 	for i := range lines {
 		text := texts[i*lineBytes:]
+		weight := binary.LittleEndian.Uint16(text[12:])
 		lines[i] = Line{
-			Key:  binary.LittleEndian.Uint64(text),
-			Size: binary.LittleEndian.Uint32(text[8:]), Weight: binary.LittleEndian.Uint16(text[12:]),
+			Key: binary.LittleEndian.Uint64(text), Size: binary.LittleEndian.Uint32(text[8:]),
+			Weight: weight &^ commonBit, common: weight&commonBit != 0,
 		}
 	}
 	RestoreIDs(lines, ids)

@@ -39,6 +39,8 @@ type Line struct {
 	Size   uint32 // of the text, in bytes
 	Weight uint16 // its letters and digits
 	indent uint8  // not stored: it only places new lines
+	// common is set if the text stands more than once in the file that the line was split from.
+	common bool
 }
 
 const multiplier = 0x9E3779B97F4A7C15
@@ -51,6 +53,14 @@ func Split(content []byte) []Line {
 	lines := make([]Line, 0, bytes.Count(content, []byte("\n"))+1)
 	for text := range bytes.Lines(content) {
 		lines = append(lines, newLine(text))
+	}
+	first := make(map[uint64]int32, len(lines))
+	for i, line := range lines {
+		if at, found := first[line.Key]; found {
+			lines[i].common, lines[at].common = true, true
+		} else {
+			first[line.Key] = int32(i)
+		}
 	}
 	return lines
 }
@@ -73,7 +83,7 @@ func newLine(text []byte) Line {
 			weight++
 		}
 	}
-	line.Weight = uint16(min(weight, 1<<16-1))
+	line.Weight = uint16(min(weight, commonBit-1))
 	return line
 }
 

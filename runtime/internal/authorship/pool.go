@@ -10,6 +10,8 @@ const (
 	CopyWeight = 40
 	// StaleWeight is for a run that left another file long ago, and may well be written anew.
 	StaleWeight = 100
+	// boilerplateWeight is for a run in which no line is distinct.
+	boilerplateWeight = 200
 )
 
 // A Run is consecutive lines that left a file.
@@ -20,7 +22,8 @@ type Run struct {
 	// Needs is the weight that a part must have to be recognised in another file; MoveWeight if 0.
 	Needs int
 
-	used []bool
+	used   []bool
+	weight int
 }
 
 // edge stands for the start or the end of a file.
@@ -84,7 +87,7 @@ func NewPool(runs []*Run) *Pool {
 	p := &Pool{places: map[uint64][]place{}}
 	for _, run := range runs {
 		if run.used == nil {
-			run.used = make([]bool, len(run.Lines))
+			run.used, run.weight = make([]bool, len(run.Lines)), weigh(run.Lines)
 		}
 		for at, line := range run.Lines {
 			if line.Weight > 0 || at == 0 {
@@ -137,7 +140,7 @@ func (p *Pool) Adopt(d *Draft) {
 		}
 	}
 	same := Fingerprint(best.Lines) == Fingerprint(d.Lines)
-	if !same && best.Path != d.Path && (2*weight < weigh(best.Lines) || weight < best.needs(d) && 2*weight < weigh(d.Lines)) {
+	if !same && best.Path != d.Path && (2*weight < best.weight || weight < best.needs(d) && 2*weight < weigh(d.Lines)) {
 		return
 	}
 	for n, o := range a.from {
@@ -159,6 +162,8 @@ func (r *Run) needs(d *Draft) int {
 type match struct {
 	place
 	from, to, weight int
+	// distinct is set if it holds more than boilerplate: a line that stands once in each of the two files.
+	distinct bool
 }
 
 // Reclaim explains the open lines that are in the pool.
@@ -183,7 +188,7 @@ func (p *Pool) Reclaim(d *Draft) {
 			taken[m.run] += m.weight
 		}
 		for _, run := range drawnOn {
-			if 2*taken[run] >= weigh(run.Lines) {
+			if 2*taken[run] >= run.weight {
 				run.giveRest(d, from, to)
 			}
 		}
@@ -252,8 +257,9 @@ func (p *Pool) longest(d *Draft, i int) (best match, found bool) {
 			m.from, m.at = m.from-1, m.at-1
 		}
 		for n := m.from; n < m.to; n++ {
-			if d.open(n) {
-				m.weight += int(d.Lines[n].Weight)
+			if line := d.Lines[n]; d.open(n) {
+				m.weight += int(line.Weight)
+				m.distinct = m.distinct || line.Weight > 0 && !line.common && !run.Lines[n+shift].common
 			}
 		}
 		if m.to > i && m.credible(d) && (!found || m.weight > best.weight) {
@@ -264,8 +270,9 @@ func (p *Pool) longest(d *Draft, i int) (best match, found bool) {
 }
 
 // credible accepts a match that is heavy enough, or a whole run that is back in its place.
+// Boilerplate that was part of a longer run is more likely written anew than moved.
 func (m match) credible(d *Draft) bool {
-	if m.weight >= m.run.needs(d) {
+	if m.weight >= m.run.needs(d) && (m.distinct || m.weight >= min(m.run.weight, boilerplateWeight)) {
 		return true
 	}
 	if m.run.Path != d.Path || m.to-m.from < len(m.run.Lines) {
