@@ -37,7 +37,7 @@ func TestExamples(t *testing.T) {
 		{"changelog-guard/run.sh pwsh", "pwsh", "The guard works under pwsh."},
 		{"changelog-guard/run.sh bash", "bash", "The guard works under bash."},
 		{"quickstart.sh", "git", "is byte for byte as it was."},
-		{"beads/run.sh", "bd", "Both editors run bd prime."},
+		{"beads/run.sh", "bd", "destroy put back what was there."},
 		{"chezmoi/run.sh", "chezmoi", "x7 kept no state."},
 		{"ci-drift/run.sh", "git", "CI passes again."},
 		{"devcontainer/run.sh", "git", "Not run: Docker, the image and the mount."},

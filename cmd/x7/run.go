@@ -59,10 +59,11 @@ func dispatchScript(ctx context.Context, args []string) (json.RawMessage, error)
 	if len(args) == 0 || args[0] == "" {
 		return nothing, errors.New("run needs a script: use `x7 run SCRIPT`")
 	}
-	m, err := schemas.ThisMachine()
-	if err != nil {
-		return nothing, err
+	// A script needs its working folder, but can do without HOME.
+	if _, err := os.Getwd(); err != nil {
+		return nothing, fmt.Errorf("cannot find the working folder: %w", err)
 	}
+	m, _ := schemas.ThisMachine()
 	return runtime.RunScript(ctx, runtime.ScriptOptions{
 		Machine: m, Script: args[0], Args: args[1:], Stdin: os.Stdin, Stderr: os.Stderr,
 	})

@@ -5,6 +5,7 @@ editors:
 hooks:
   beads:
     events: [session-start, pre-compact]
+    # Claude Code gives plain output to the model. Gemini CLI shows it to you instead.
     run: bd prime
     timeout: 5s
     replaces: [bd prime --stealth]

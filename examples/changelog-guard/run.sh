@@ -23,7 +23,11 @@ saved() { mkdir -p "$(dirname "$2")" && touch -t "20200101$1" "$2"; }
 new_repo "my [game]"
 cp -R "$here/.cursor" "$here/x7.yaml" .
 printf '{"shell": "%s"}\n' "$shell" >.cursor/local-env.json
+# Without their twins, only the chosen shell's scripts can answer.
+if [ "$shell" = bash ]; then rm .cursor/hooks/*.ps1; else rm .cursor/hooks/*.sh; fi
 show x7 apply
+cat .cursor/hooks.json
+grep -q '"loop_limit": 1' .cursor/hooks.json || fail "the reminder could loop"
 
 say "A session starts at 10:00. An edit left from before it is not this session's."
 saved 0800 CHANGELOG.md
@@ -50,7 +54,14 @@ quiet
 say "The next session forgets that. It is in ask mode, so it switches the check off."
 expect session-init '{"composer_mode": "ask"}' '{"env":{"CURSOR_SKIP_CHANGELOG":"1"}}'
 [ ! -e .cursor/changelog/.changelog-ack ] || fail "the last session's ack is still there"
+[ -n "$(find .cursor/changelog/.session-start -newer project.godot)" ] || fail "the session's start was not renewed"
 saved 1000 .cursor/changelog/.session-start
-export CURSOR_SKIP_CHANGELOG=1
-quiet
+(export CURSOR_SKIP_CHANGELOG=1 && quiet)
+if git status --porcelain --untracked-files=all | grep -e changelog/ -e local-env; then fail "git should ignore these"; fi
+
+say "A mistake in local-env.json is explained, and blocks nothing."
+echo '{"shell": "fish"}' >.cursor/local-env.json
+reply=$(echo '{}' | fire .cursor/hooks.json check-changelog 2>"$work/stderr")
+[ "$reply" = '{}' ] || fail "the reply was $reply"
+grep 'unknown shell "fish"' "$work/stderr" || fail "the cause was not named"
 say "The guard works under $shell."

@@ -36,6 +36,12 @@ sed 's/30s/60s/' "$here/x7.yaml" >x7.yaml
 git commit -q -am "Give vet longer"
 ci 2
 
+say "The same goes for a hook that is edited by hand."
+apply_and_commit
+sed 's/go vet/echo/' .claude/settings.json >"$work/edited" && cp "$work/edited" .claude/settings.json
+git commit -q -am "Skip vet"
+ci 2
+
 apply_and_commit
 ci 0
 say "After an apply, CI passes again."

@@ -12,7 +12,9 @@ create_container() {
 	mkdir "$work/$1"
 	cp "$work/home/.gitconfig" "$work/$1/"
 	export HOME="$work/$1" USERPROFILE="$work/$1"
-	show sh -c "$(sed -n 's/.*"postCreateCommand": "\(.*\)".*/\1/p' .devcontainer/devcontainer.json)"
+	lifecycle=$(sed -n 's/.*"postCreateCommand": "\(.*\)".*/\1/p' .devcontainer/devcontainer.json)
+	echo "\$ $lifecycle"
+	sh -c "$lifecycle"
 }
 
 new_repo workspace

@@ -3,10 +3,12 @@ package dispatch
 import (
 	"bytes"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -155,7 +157,7 @@ func (endless) Read(p []byte) (int, error) { return len(p), nil }
 
 func TestEndlessPayloadIsRefused(t *testing.T) {
 	_, err := readPayload(endless{}, settling, time.Hour)
-	outcome(t, "", err, "error: over 64 MiB")
+	outcome(t, "", err, "error: over 32 MiB")
 }
 
 func TestChoiceOfShell(t *testing.T) {
@@ -191,6 +193,48 @@ func TestChoiceOfShell(t *testing.T) {
 				argv, err = shell.command(m, script)
 			}
 			outcome(t, strings.ReplaceAll(strings.Join(argv, " "), m.Home+"/", ""), err, c.want)
+		})
+	}
+}
+
+func TestWhichSettingsFileCounts(t *testing.T) {
+	const wantsPwsh = `{"shell": "pwsh"}`
+	m := machine(t, map[string]string{
+		localEnv:          wantsPwsh,
+		"plain/.git/HEAD": "", "linked/.git/HEAD": "", "linked/" + localEnv: `{"shell": "powershell"}`,
+		"library/.git/HEAD": "", "library/hooks/hook.sh": "",
+	})
+	if err := os.Symlink(filepath.Join(m.Home, "library/hooks"), filepath.Join(m.Home, "linked/.cursor/hooks")); err != nil {
+		t.Fatal(err)
+	}
+	for dir, want := range map[string]shell{"hooks": pwsh, "plain/.cursor/hooks": bash, "linked/.cursor/hooks": powershell} {
+		got, err := preferred(m, filepath.Join(m.Home, dir))
+		outcome(t, string(got), err, string(want))
+	}
+}
+
+func TestScriptsUnderPowerShell(t *testing.T) {
+	if _, err := exec.LookPath("pwsh"); err != nil && os.Getenv("X7_TEST_REQUIRE_TOOLS") == "1" {
+		t.Fatal(err)
+	} else if err != nil {
+		t.Skip("pwsh is not installed")
+	}
+	const payload = "\uFEFF{\"prompt\": \"é中\"}\r\n"
+	const echo = `$in = [IO.MemoryStream]::new(); [Console]::OpenStandardInput().CopyTo($in)
+		[ordered]@{stdin = [Convert]::ToBase64String($in.ToArray()); arg = $args[0]; text = 'é中'} | ConvertTo-Json`
+	for name, c := range map[string]struct{ script, want string }{
+		"saved on Windows": {
+			utf16(strings.ReplaceAll(echo, "\n", "\r\n")),
+			`{"stdin":"` + base64.StdEncoding.EncodeToString([]byte(payload)) + `","arg":"$(x); y","text":"é中"}`,
+		},
+		"an error after a reply": {`'{"decision": "block"}'; throw 'no'`, "error: exit status 1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			m := machine(t, map[string]string{"it's $a [hook].ps1": c.script, localEnv: `{"shell": "pwsh"}`})
+			m.Env = append(m.Env, "PATH="+os.Getenv("PATH"), "POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off")
+			got, err := Run(t.Context(), m, "it's $a [hook]", []string{"$(x); y"}, strings.NewReader(payload), io.Discard)
+			outcome(t, string(got), err, c.want)
 		})
 	}
 }

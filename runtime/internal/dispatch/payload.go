@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	maxPayload = 64 << 20
+	maxPayload = 32 << 20
 	// An editor may leave stdin open. The payload is over after this much silence:
 	settling = 50 * time.Millisecond // if it is a whole JSON value,
 	patience = 2 * time.Second       // and if it is not.

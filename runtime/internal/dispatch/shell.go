@@ -62,14 +62,17 @@ func choose(m schemas.Machine, stem string) (string, shell, error) {
 
 // preferred returns the shell that the nearest local-env.json above a script names, or else the OS's.
 func preferred(m schemas.Machine, scriptDir string) (shell, error) {
-	repo, _ := schemas.FindRepository(scriptDir)
 	name, file := "", ""
-	for _, dir := range upward(schemas.RealPath(scriptDir), repo.Root) {
+	// Links are not followed: a hooks folder that several projects share obeys each one's own file.
+	for _, dir := range upward(scriptDir, "") {
 		if file = filepath.Join(dir, filepath.FromSlash(localEnv)); isFile(file) {
 			var err error
 			if name, err = readShell(file); err != nil {
 				return "", fmt.Errorf("%s: %w: it should look like {\"shell\": \"bash\"}", file, err)
 			}
+			break
+		}
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
 			break
 		}
 	}
