@@ -155,9 +155,10 @@ func (part *part) shell(binary, base string) string {
 	case part.counts:
 		out.WriteString(call(part.hook, ` "$@"`) + "\n")
 	case part.standsIn:
-		// Git exports the author's date while it commits. x7's own write to the notes does not move HEAD.
+		// Git exports the author's date while it commits. Newer ones name the branch alone, without HEAD.
+		// x7's own write to the notes names neither.
 		out.WriteString("if [ \"${1-}\" = committed ] && [ -n \"${GIT_AUTHOR_DATE-}\" ]; then\n" + saveInput +
-			"case $x7_input in *' HEAD'*) " + call("post-commit", " </dev/null") + " ;; esac\n" + replayInput + "fi\n")
+			"case $x7_input in *' HEAD'* | *' refs/heads/'*) " + call("post-commit", " </dev/null") + " ;; esac\n" + replayInput + "fi\n")
 	}
 	replay := ""
 	if hasInput(part.hook) && len(part.declared) > 0 {

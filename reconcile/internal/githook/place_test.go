@@ -221,3 +221,16 @@ func TestInspectSeesAConfiguredHookThatIsOff(t *testing.T) {
 		t.Errorf("got %+v, %v", found.Problems, err)
 	}
 }
+
+func TestX7RunsOnceAfterACommitBesideGitLFS(t *testing.T) {
+	underEachGit(t, func(w *world) {
+		w.state.Notes = true
+		w.put(".gitattributes", "*.bin filter=lfs\n", 0o644)
+		w.roundTrip(func() {
+			w.sh("test ! -e .git/hooks/post-commit; " + commit + "; git checkout -qb other; git tag v1")
+			w.logged(x7Prepare, x7Message, "x7 git-post-commit")
+			w.sh("git checkout -q --detach; " + commit)
+			w.logged(x7Prepare, x7Message, "x7 git-post-commit")
+		})
+	})
+}
