@@ -88,7 +88,7 @@ func claudeConduct() Conduct {
 		Matchers: Matchers{ListChars: "|,- ", JavaScript: true},
 		Process: Process{
 			Shell: "/bin/sh", Wanders: true, Timeout: 10 * time.Minute, Variables: []string{"CLAUDE_PROJECT_DIR"},
-			ArgsKey: "args", ShellKey: "shell", ConditionKey: "if", RunsOnce: true, FailKey: "onFailure", FailValue: "block",
+			ArgsKey: "args", ShellKey: "shell", ConditionKey: "if", RunsOnce: true, ReplyOnError: true, FailKey: "onFailure", FailValue: "block",
 		},
 		Exchanges: claudeExchanges(),
 	}

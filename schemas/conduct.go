@@ -128,6 +128,7 @@ type Process struct {
 	CannotFail    []string // events
 
 	RunsOnce      bool // of identical commands that match, it runs one
+	ReplyOnError  bool // a decision on stdout counts even if the status is not 0
 	NeedsReason   bool // status 2 with nothing on stderr is a failure
 	ClosedReplies bool // a reply with an unknown key, or text that starts with [, is a failure
 	// AnyStatus is set where a reply on stdout, or else stderr, counts whatever the status, and

@@ -59,9 +59,13 @@ func (j judge) fail(format string, args ...any) {
 }
 
 func (j judge) readStatus() {
-	switch reason := strings.TrimSpace(j.Run.Stderr); {
+	switch reply, reason := strings.TrimSpace(j.Run.Stdout), strings.TrimSpace(j.Run.Stderr); {
 	case j.Run.Status == 0:
-		j.readOutput(strings.TrimSpace(j.Run.Stdout))
+		j.readOutput(reply)
+	case j.Run.Status != 2 && j.survey.Conduct.Process.ReplyOnError && isObject(reply):
+		if j.readOutput(reply); j.Outcome == schemas.NoDecision {
+			j.fail("it exited with status %d", j.Run.Status)
+		}
 	case j.Run.Status != 2:
 		j.fail("it exited with status %d", j.Run.Status)
 	case j.exchange.Blocked == "":
