@@ -1,8 +1,8 @@
 package authorship
 
 // maxEdits bounds one round of Myers's search. Past it the furthest path so far is taken, and the
-// search starts again from its end, so the time stays linear in the size of the file.
-const maxEdits = 400
+// search starts again from its end. All rounds together take about lines times edits steps.
+func maxEdits(lines int) int { return min(max(60_000_000/lines, 100), 2_000) }
 
 // common pairs a longest common subsequence of the lines in the two ranges that have no partner.
 func (a *alignment) common(o, oEnd, n, nEnd int) {
@@ -57,7 +57,7 @@ func (a *alignment) round(olds, news []int, furthest []int32) (x, y int, buffer 
 		return x, from
 	}
 	bestD, bestK, reach := 0, 0, -1
-	for d := 0; d <= maxEdits && reach < len(olds)+len(news); d++ {
+	for d := 0; d <= maxEdits(len(a.old)+len(a.new)) && reach < len(olds)+len(news); d++ {
 		for k := -d; k <= d; k += 2 {
 			x, _ := start(d, k)
 			for x != none && x < len(olds) && x-k < len(news) && a.old[olds[x]].Key == a.new[news[x-k]].Key {

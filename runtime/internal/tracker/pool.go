@@ -156,11 +156,12 @@ func (p *pool) store(changes []*change) {
 
 // afterLateMoves returns what is left of the removed runs. An agent moves a block in two steps,
 // writing the copy first: when it deletes the original, the copy becomes that block.
+// A single line, such as an import, comes and goes in many files without having moved.
 func (p *pool) afterLateMoves(changes []*change) (left []removal) {
 	var byAgent []*authorship.Run
 	for _, r := range p.removed {
 		for _, rest := range r.Rest() {
-			if left = append(left, removal{rest, r.from}); len(r.from.writers) > 0 {
+			if left = append(left, removal{rest, r.from}); len(r.from.writers) > 0 && len(rest.Lines) > 1 {
 				rest.Needs, byAgent = authorship.CopyWeight, append(byAgent, rest)
 			}
 		}
