@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/x7-code-line/x7/reconcile"
+	"github.com/x7-code-line/x7/runtime"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -76,7 +77,7 @@ func (f *doctorFlags) scan(cmd *cobra.Command) (faulty bool, err error) {
 		return false, err
 	}
 	executable, _ := os.Executable() // without it, the x7 on PATH serves
-	found, err := reconcile.Diagnose(reconcile.DiagnoseOptions{Machine: m, Editor: f.editor, Executable: executable})
+	found, err := reconcile.Diagnose(reconcile.DiagnoseOptions{Machine: m, Editor: f.editor, Executable: executable, Health: runtime.Health})
 	if err != nil {
 		return false, err
 	}
