@@ -61,11 +61,8 @@ func (e *eventEdits) finish() {
 		return
 	}
 	list := e.peek(e.path())
-	if e.placeholders[e.event] {
-		for vacant(list.Last()) {
-			list.Last().Remove()
-		}
-		e.placeholders[e.event] = slices.ContainsFunc(list.Children(), vacant)
+	for e.isPlaceholder(list.Last()) {
+		list.Last().Remove() // nothing is left for it to keep in place
 	}
 	e.thinned[id(e.path())] = true
 	if _, known := e.origins[id(e.path())]; !known && hollow(list) {
@@ -84,7 +81,6 @@ func (e *eventEdits) takeOut(s *slot) {
 	case !shape.Grouped || !vacant(s.holder):
 	case shape.Positional && s.holder.Next() != nil:
 		s.holder.Member(matcherKey).Remove()
-		e.placeholders[e.event] = true
 	default:
 		s.holder.Remove()
 	}
@@ -99,7 +95,7 @@ func vacant(group *jsonedit.Node) bool {
 
 func (e *eventEdits) putIn(h handler) {
 	list := e.ensure(e.path(), jsonedit.List)
-	if group := e.placeholder(list); group != nil {
+	if group := first(list.Children(), e.isPlaceholder); group != nil && group.Next() != nil {
 		if h.Matcher != "" {
 			group.Set(matcherKey, jsonedit.Quote(h.Matcher))
 		}
@@ -119,17 +115,10 @@ func (e *eventEdits) putIn(h handler) {
 	list.Append(e.built(entry))
 }
 
-// placeholder returns the first group that only keeps a later one in its place, or nil.
-func (e *eventEdits) placeholder(list *jsonedit.Node) *jsonedit.Node {
-	if !e.editor.Shape.Positional {
-		return nil
-	}
-	for _, group := range list.Children() {
-		if group.Next() != nil && vacant(group) && group.Member(matcherKey) == nil {
-			return group
-		}
-	}
-	return nil
+// isPlaceholder reports whether a group is the {"hooks": []} that keeps later ones in their places.
+// It outlives x7's record, so it is known by its shape.
+func (p *pass) isPlaceholder(group *jsonedit.Node) bool {
+	return p.editor.Shape.Positional && vacant(group) && group.Member(matcherKey) == nil
 }
 
 // built returns an object's JSON, and fails the pass if it could not be built.

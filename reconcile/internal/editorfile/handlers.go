@@ -72,6 +72,18 @@ func (p *pass) carryOut(event string, m matching) {
 		}
 	}
 	edits.finish()
+	p.markTwins(event, p.record.Handlers[len(p.record.Handlers)-len(m.placements):])
+}
+
+// markTwins notes the claims whose command also stands under another matcher, now that the event is edited.
+func (p *pass) markTwins(event string, claims []claim) {
+	if len(claims) == 0 {
+		return
+	}
+	slots := p.slots(event)
+	for i, c := range claims {
+		claims[i].Twin = slices.ContainsFunc(slots, func(s *slot) bool { return s.Command == c.Command && !p.sameMatcher(s.handler, c.handler) })
+	}
 }
 
 // letGo gives up a handler that is no longer wanted: it goes, or turns back into what was found.
@@ -97,9 +109,6 @@ func (p *pass) place(edits *eventEdits, m matching, w *placement) claim {
 	c, s := claim{handler: w.handler}, w.slot
 	c.Replaces = nil
 	for _, other := range m.slots {
-		if other != s && other.Command == c.Command && !p.sameMatcher(other.handler, w.handler) {
-			c.Twin = true
-		}
 		if other.heldBy != nil && other != s && w.replaces(other.Command) {
 			p.warn("hook %q replaces %q, which another base declares and which stays", w.Hook, other.Command)
 		}

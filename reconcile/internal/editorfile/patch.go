@@ -92,13 +92,12 @@ type pass struct {
 	// sweep removes every counting hook that no base has a claim on; sweepLegacy, x7-code-line's.
 	sweep, sweepLegacy bool
 
-	doc          *jsonedit.Document
-	record       Record
-	origins      map[string]origin // by id
-	thinned      map[string]bool   // the ids of the containers that have lost a value
-	placeholders map[string]bool   // by event
-	warnings     []string
-	err          error
+	doc      *jsonedit.Document
+	record   Record
+	origins  map[string]origin // by id
+	thinned  map[string]bool   // the ids of the containers that have lost a value
+	warnings []string
+	err      error
 }
 
 func newPass(editor *schemas.Editor, want Want, old Record, others []Record) *pass {
@@ -106,7 +105,7 @@ func newPass(editor *schemas.Editor, want Want, old Record, others []Record) *pa
 		editor: editor, want: want, old: old, others: others,
 		// A base that counts nothing leaves counting hooks alone, unless it is being destroyed with its record lost.
 		sweep:   old.counts() || want.counts() || want.Empty() && old.Empty(),
-		origins: map[string]origin{}, thinned: map[string]bool{}, placeholders: map[string]bool{},
+		origins: map[string]origin{}, thinned: map[string]bool{},
 	}
 }
 
@@ -116,9 +115,6 @@ func (p *pass) recall() {
 		p.record.CreatedFile = p.record.CreatedFile || record.CreatedFile
 		for _, o := range record.Origins {
 			p.origins[id(o.Path)] = o
-		}
-		for _, event := range record.Placeholders {
-			p.placeholders[event] = true
 		}
 	}
 }
@@ -165,8 +161,6 @@ func (p *pass) finalRecord() Record {
 	for _, key := range slices.Sorted(maps.Keys(p.origins)) {
 		record.Origins = append(record.Origins, p.origins[key])
 	}
-	maps.DeleteFunc(p.placeholders, func(_ string, held bool) bool { return !held })
-	record.Placeholders = slices.Sorted(maps.Keys(p.placeholders))
 	return record
 }
 

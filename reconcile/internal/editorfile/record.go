@@ -15,8 +15,6 @@ type Record struct {
 
 	Origins     []origin `json:"origins,omitempty"`
 	CreatedFile bool     `json:"createdFile,omitempty"`
-	// Placeholders lists the events in which x7 left an empty group to keep the next one in its place.
-	Placeholders []string `json:"placeholders,omitempty"`
 
 	Snapshot *snapshot `json:"snapshot,omitempty"`
 }
