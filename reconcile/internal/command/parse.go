@@ -40,7 +40,11 @@ func Parse(text string, binaries ...string) (args []string, ok bool) {
 
 // Recognise is Parse with the whole result.
 func Recognise(text string, binaries ...string) (Invocation, bool) {
-	if len(text) > maxLength {
+	// Most hooks are someone else's, and need no parser to tell.
+	mentions := func(name string) bool {
+		return name != "" && strings.Contains(strings.ToLower(text), strings.ToLower(plainStart(programName(name))))
+	}
+	if len(text) > maxLength || !mentions("x7") && !slices.ContainsFunc(binaries, mentions) {
 		return Invocation{}, false
 	}
 	words := split(text)
@@ -111,6 +115,11 @@ func isX7(program string, binaries []string) bool {
 	name := programName(program)
 	return name == "x7" || name == npmPackage ||
 		slices.ContainsFunc(binaries, func(binary string) bool { return binary != "" && programName(binary) == name })
+}
+
+// plainStart returns as much of a name as every shell's quoting leaves as it is.
+func plainStart(name string) string {
+	return name[:len(name)-len(strings.TrimLeft(name, letters+digits))]
 }
 
 func isShell(program string) bool {

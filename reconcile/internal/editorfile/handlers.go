@@ -62,7 +62,7 @@ func (p *pass) carryOut(event string, m matching) {
 		p.record.Handlers = append(p.record.Handlers, p.place(edits, m, w))
 	}
 	for _, h := range m.holdings {
-		if !h.kept && h.slot != nil && h.slot.heldBy == nil {
+		if !h.kept && h.slot != nil {
 			p.letGo(edits, h)
 		}
 	}
@@ -86,9 +86,14 @@ func (p *pass) markTwins(event string, claims []claim) {
 	}
 }
 
-// letGo gives up a handler that is no longer wanted: it goes, or turns back into what was found.
+// letGo gives up a handler that is no longer wanted: it goes, turns back into what was found, or
+// passes to another base that wants it.
 func (p *pass) letGo(edits *eventEdits, h *holding) {
-	switch {
+	switch heir := h.slot.heldBy; {
+	case heir != nil:
+		if !p.satisfies(h.slot, heir.handler) {
+			edits.change(h.slot, heir.handler, keysOf(h.Fields))
+		}
 	case h.Found == nil:
 		edits.drop(h.slot)
 	case p.superseded(*h.Found):
@@ -122,7 +127,7 @@ func (p *pass) place(edits *eventEdits, m matching, w *placement) claim {
 	switch known := slices.IndexFunc(m.holdings, func(h *holding) bool { return h.Hook == w.Hook && h.Counting == w.Counting }); {
 	case s.legacy:
 		stale = keysOf(p.asFound(s).Fields)
-	case w.was != nil && (w.was.Found == nil || s.Command == w.was.Command):
+	case w.was != nil && (w.was.Found == nil || s.Command == w.was.Command || s.heldBy != nil):
 		c.Found, stale = w.was.Found, append(stale, keysOf(w.was.Fields)...)
 	case s.heldBy != nil:
 		c.Found = s.heldBy.Found
@@ -132,7 +137,7 @@ func (p *pass) place(edits *eventEdits, m matching, w *placement) claim {
 		c.Found = new(p.asFound(s))
 	}
 	if s.heldBy != nil && p.satisfies(s, s.heldBy.handler) {
-		if c.Command = s.Command; !p.satisfies(s, w.handler) {
+		if !p.satisfies(s, w.handler) {
 			p.warn("another base has its own version of %q on %s, which stays: make the two x7.yaml files agree", w.Command, w.Event)
 		}
 		return c

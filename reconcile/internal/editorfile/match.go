@@ -51,6 +51,7 @@ func (p *pass) match(event string) matching {
 	identical := func(w *placement, s *slot) bool { return sameCommand(w, s) && p.sameMatcher(s.handler, w.handler) }
 	p.keep(m, func(w *placement, h *holding) bool { return identical(w, h.slot) })
 	p.adopt(m, func(w *placement, s *slot) bool { return s.heldBy != nil && identical(w, s) }) // shared, not doubled
+	p.adopt(m, func(w *placement, s *slot) bool { return identical(w, s) && s.heldBy != nil })
 	p.keep(m, func(w *placement, h *holding) bool { return w.Hook == h.Hook && w.Counting == h.Counting })
 	p.adopt(m, identical)
 	p.keep(m, func(w *placement, h *holding) bool { return sameCommand(w, h.slot) || w.replaces(h.slot.Command) })

@@ -26,9 +26,8 @@ func (r Record) counts() bool {
 	return slices.ContainsFunc(r.Handlers, func(c claim) bool { return c.Counting != "" })
 }
 
-// claim is a handler that a base wants, and has in the file.
+// claim is a handler that a base wants. The file holds it, or another base's version of it.
 type claim struct {
-	// Its Command is the one in the file, and not that of its Fields, while another base's prevails.
 	handler
 	// Found is what stood in its place before x7 came; nil if nothing did.
 	Found *handler `json:"found,omitempty"`
