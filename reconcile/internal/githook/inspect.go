@@ -180,7 +180,7 @@ func (p *planner) explain(name string, hooks []Hook) Problem {
 	case p.active.husky && !exists(path):
 		problem.Path = p.dir
 		problem.Cause = "core.hooksPath names husky's folder, which this working tree lacks, so git runs no hook file"
-		problem.Fix = "run `npm install` here, then `x7 apply`"
+		problem.Fix = "run `npm install` here"
 	case ours.CallsX7 && tool == lefthook && p.executable(path):
 		problem.Cause = "lefthook runs this hook, and this working tree has no lefthook-local.yml that extends x7's commands"
 		problem.Fix = fmt.Sprintf("list %q under `extends` in this working tree's lefthook-local.yml, or %s",
@@ -190,6 +190,10 @@ func (p *planner) explain(name string, hooks []Hook) Problem {
 			problem.Path = ours.Source
 		}
 		problem.Cause = "the hook is not executable, so it is skipped"
+	case p.active.reach == inTree && p.Repo.GitDir != p.Repo.CommonDir:
+		problem.Path = p.active.dir
+		problem.Cause = "this linked worktree has its own copy of the hooks, without x7's part"
+		problem.Fix = "run `x7 apply`, commit the hooks that it changed, and merge that commit here"
 	case p.hooksPath != nil:
 		problem.Cause = fmt.Sprintf("the %s setting core.hooksPath=%q sends git to hooks that do not call x7", p.hooksPath.Scope, p.hooksPath.Value)
 	case len(hooks) == 0:

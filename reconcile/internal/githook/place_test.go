@@ -211,6 +211,18 @@ func TestInspectSaysWhyX7WouldNotRun(t *testing.T) {
 	}
 }
 
+func TestInspectSaysThatAWorktreeLacksAnUncommittedPart(t *testing.T) {
+	w := newWorld(t, oldGit)
+	withTrackedHooks(w)
+	w.apply()
+	w.sh("git worktree add -q ../linked")
+	linked, _ := schemas.RepositoryAt(w.path("../linked"))
+	found, err := Inspect(w.machine, linked)
+	if err != nil || len(found.Problems) != 3 || !strings.Contains(found.Problems[0].Fix, "commit the hooks") {
+		t.Errorf("got %+v, %v", found.Problems, err)
+	}
+}
+
 func TestInspectSeesAConfiguredHookThatIsOff(t *testing.T) {
 	w := newWorld(t, newGit)
 	w.put("package.json", `{"devDependencies": {"lefthook": "^2"}}`, 0o644)
