@@ -78,6 +78,7 @@ func TestPoolHandsOutOnlyCredibleRuns(t *testing.T) {
 		{"light, back in its place", "0a|1x = 1|0b", "a|b", "f", "0a|0b", "a|x = 1|b", "010"},
 		{"light, in another place", "0a|1x = 1|0b|0c", "a|b|c", "f", "0a|0b|0c", "a|b|c|x = 1", "000?"},
 		{"a brace from a longer run", "0a|1" + long + "|1}", "a", "f", "0a", "a|other|}", "0??"},
+		{"a lone line of a longer run", "0a|1" + long + "|1x = 1", "a", "g", "0b", "b|" + long, "0?"},
 		{"once only", "0a|1" + long, "a", "g", "0b", long + "|b|" + long, "10?"},
 		{"with its blank line at the other end", "0a|1" + long + "|1|0b", "a|b", "g", "0c", "c||" + long, "011"},
 		{"boilerplate", mark("0", "one|"+boilerplate) + "|" + mark("1", "two|"+boilerplate), "one|" + boilerplate, "g", "0b", "b|three|" + boilerplate, "0????"},

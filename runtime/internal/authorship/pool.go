@@ -10,7 +10,7 @@ const (
 	CopyWeight = 40
 	// StaleWeight is for a run that left another file long ago, and may well be written anew.
 	StaleWeight = 100
-	// boilerplateWeight is for a run in which no line is distinct.
+	// boilerplateWeight is for a part of a run that tells nothing otherwise.
 	boilerplateWeight = 200
 )
 
@@ -162,6 +162,7 @@ func (r *Run) needs(d *Draft) int {
 type match struct {
 	place
 	from, to, weight int
+	texts            int // its lines that have weight
 	// distinct is set if it holds more than boilerplate: a line that stands once in each of the two files.
 	distinct bool
 }
@@ -257,9 +258,9 @@ func (p *Pool) longest(d *Draft, i int) (best match, found bool) {
 			m.from, m.at = m.from-1, m.at-1
 		}
 		for n := m.from; n < m.to; n++ {
-			if line := d.Lines[n]; d.open(n) {
-				m.weight += int(line.Weight)
-				m.distinct = m.distinct || line.Weight > 0 && !line.common && !run.Lines[n+shift].common
+			if line := d.Lines[n]; d.open(n) && line.Weight > 0 {
+				m.weight, m.texts = m.weight+int(line.Weight), m.texts+1
+				m.distinct = m.distinct || !line.common && !run.Lines[n+shift].common
 			}
 		}
 		if m.to > i && m.credible(d) && (!found || m.weight > best.weight) {
@@ -270,9 +271,11 @@ func (p *Pool) longest(d *Draft, i int) (best match, found bool) {
 }
 
 // credible accepts a match that is heavy enough, or a whole run that is back in its place.
-// Boilerplate that was part of a longer run is more likely written anew than moved.
+// Out of a longer run, boilerplate is more likely written anew than moved. So is a lone line in
+// another file, such as an import.
 func (m match) credible(d *Draft) bool {
-	if m.weight >= m.run.needs(d) && (m.distinct || m.weight >= min(m.run.weight, boilerplateWeight)) {
+	telling := m.distinct && (m.texts > 1 || m.run.Path == d.Path)
+	if m.weight >= m.run.needs(d) && (telling || m.weight >= min(m.run.weight, boilerplateWeight)) {
 		return true
 	}
 	if m.run.Path != d.Path || m.to-m.from < len(m.run.Lines) {
