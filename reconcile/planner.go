@@ -70,7 +70,7 @@ func (p *planner) plan() (*Plan, error) {
 	if p.State != nil && !p.Destroy && !p.Undo {
 		w.Warnings = p.State.Warnings
 	}
-	w.Warnings = withoutRepeats(slices.Concat(w.Warnings, p.site.warnings, p.notes))
+	w.Warnings = withoutRepeats(slices.Concat(w.Warnings, p.warnings, p.notes))
 	return w.plan(), nil
 }
 

@@ -55,7 +55,7 @@ func follow(path string, hops *int) (string, bool) {
 		return resolved, true
 	}
 	// Split does not clean: ".." after a link must start from the link's target.
-	dir, name := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+	dir, name := filepath.Split(strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator)))
 	if dir == "" || name == "" {
 		return filepath.Clean(path), true
 	}
