@@ -50,20 +50,21 @@ func Run(ctx context.Context, m schemas.Machine, name string, args []string, std
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", script, err)
 	}
-	reply, err := execute(ctx, m, append(argv, args...), payload, stderr)
-	if err == nil {
-		if reply, err = oneObject(reply); err == nil {
-			return reply, nil
-		}
-		err = fmt.Errorf("%w: it must print one JSON object, and anything else to stderr", err)
-	}
 	if sh == bash && savedForWindows(script) {
-		err = fmt.Errorf("%w; bash cannot read its CRLF line ends or byte order mark: save it as plain UTF-8 with LF", err)
+		fmt.Fprintf(stderr, "x7: %q has CRLF line ends or a byte order mark, which bash may misread: save it as plain UTF-8 with LF\n", script)
 	}
-	return nil, fmt.Errorf("%s: %w", script, err)
+	reply, err := execute(ctx, m, append(argv, args...), payload, stderr)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", script, err)
+	}
+	if reply, err = oneObject(reply); err != nil {
+		return nil, fmt.Errorf("%s: %w: it must print one JSON object, and anything else to stderr", script, err)
+	}
+	return reply, nil
 }
 
-// savedForWindows looks for a cause of failure that bash's own messages do not name.
+// savedForWindows looks for a fault that bash's own messages do not name. Such a script may still
+// exit 0, having skipped its `set -e` or written to the wrong files.
 func savedForWindows(script string) bool {
 	text, _ := os.ReadFile(script)
 	return bytes.Contains(text, []byte("\r\n")) || !bytes.Equal(decode(text), text)

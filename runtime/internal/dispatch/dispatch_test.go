@@ -93,7 +93,6 @@ func TestScripts(t *testing.T) {
 		"arguments stay text":   {`printf '{"a": "%s"}' "$1"`, `{"a":"$(x) y"}`},
 		"failure after a reply": {`echo '{"decision": "block"}'; exit 2`, "error: exit status 2"},
 		"killed":                {`kill -9 $$`, "error: killed"},
-		"saved on Windows":      {"if true; then\r\necho {}\r\nfi\r\n", "error: CRLF"},
 		"endless reply":         {`yes`, "error: over 4 MiB"},
 		// The child ends when the test's folder is removed.
 		"lingering child": {`while [ -e "$0" ]; do sleep 0.1; done & echo '{"a": 1}'`, `{"a":1}`},
@@ -117,6 +116,18 @@ func TestPayloadIsForwardedUnchangedAndMessagesAreCapped(t *testing.T) {
 	}
 	if stderr.String() != payload[:maxStderr]+"\n" {
 		t.Errorf("stderr has %d bytes, want the first %d", stderr.Len(), maxStderr)
+	}
+}
+
+func TestScriptSavedOnWindowsIsPointedOut(t *testing.T) {
+	for script, want := range map[string]bool{
+		"if true; then\r\necho {}\r\nfi\r\n": true, "set -e\r\necho {}\r\n": true, "\uFEFF#!/bin/sh\necho {}\n": true, "echo {}\n": false,
+	} {
+		var stderr strings.Builder
+		_, _ = Run(t.Context(), machine(t, map[string]string{"hook.sh": script}), "hook", nil, strings.NewReader("{}"), &stderr)
+		if got := strings.Contains(stderr.String(), "save it as plain UTF-8 with LF"); got != want {
+			t.Errorf("for %q stderr is %q", script, stderr.String())
+		}
 	}
 }
 
@@ -174,7 +185,7 @@ func TestChoiceOfShell(t *testing.T) {
 		"no twin":             {"windows", "lonely", "", "error: lonely.ps1 is missing"},
 		"unknown shell":       {"linux", "hook", `{"shell": "./evil"}`, `error: unknown shell "./evil"`},
 		"broken settings":     {"linux", "hook", `{"shell": `, "error: local-env.json"},
-		"wrong type":          {"linux", "hook", `{"shell": 1}`, "error: local-env.json"},
+		"wrong type":          {"linux", "hook", `{"shell": 1}`, "error: local-env.json: found a JSON number"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := machine(t, map[string]string{

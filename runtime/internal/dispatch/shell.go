@@ -3,6 +3,7 @@ package dispatch
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -106,6 +107,9 @@ func readShell(file string) (string, error) {
 		Shell string `json:"shell"`
 	}
 	err = json.Unmarshal(data, &settings)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = fmt.Errorf("found a JSON %s", wrong.Value)
+	}
 	return strings.TrimSpace(settings.Shell), err
 }
 
