@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/x7-code-line/x7/runtime/internal/process"
@@ -29,6 +30,10 @@ func (r *Run) Git(name string, args []string) error {
 		work = func(c *commit) error { return c.prepare(r.path(args[0]), len(args) > 1 && args[1] == "template") }
 	case name == "commit-msg":
 		work = func(c *commit) error { return c.finish(r.path(args[0])) }
+	case name == "post-commit":
+		index, work = "", (*commit).noteCommit
+	case name == "post-rewrite":
+		index, work = "", func(c *commit) error { return c.noteRewrites(args) }
 	default:
 		return nil
 	}
@@ -36,7 +41,7 @@ func (r *Run) Git(name string, args []string) error {
 	if named := r.machine.Getenv("GIT_DIR"); in == nil || named != "" && schemas.RealPath(r.path(named)) != repo.GitDir {
 		return nil
 	}
-	r.note(func() { r.committing = true })
+	r.note(func() { r.committing = !strings.HasPrefix(name, "post-") })
 	r.within(in.base, "git-"+name, func(t *tracker.Tracker) error {
 		c := &commit{Run: r, tree: t.Tree(repo), byHand: index == ""}
 		if !c.byHand {

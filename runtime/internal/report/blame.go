@@ -1,0 +1,178 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/x7-code-line/x7/runtime/internal/tracker"
+)
+
+// A Line is one line of a file in the working tree.
+type Line struct {
+	Number int
+	Text   string
+	Commit *Commit         // nil if it is not committed
+	Agent  *tracker.Author // nil if none is known to have written it
+}
+
+// An origin is where git finds that a line came from.
+type origin struct {
+	commit, path string // commit is "" for an uncommitted line
+	line         int
+}
+
+// Blame returns a file's lines, or those in the ranges, which are as git blame's -L takes them.
+func (r *Reader) Blame(path string, ranges []string) (lines []Line, err error) {
+	head, err := r.git.Commit("HEAD")
+	if err != nil {
+		return nil, err
+	}
+	tracked, err := r.git.Output(nil, "ls-files", "--", path)
+	if err != nil {
+		return nil, err
+	}
+	if head.ID == "" || len(tracked) == 0 {
+		lines, err = r.newLines(path, ranges)
+	} else {
+		lines, err = r.committedLines(path, ranges)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// This machine's records follow a line through moves and formatters, which git's blame does not.
+	r.consult(func(tree *tracker.Tree) error {
+		written, err := tree.Written(head, path)
+		for i, line := range lines {
+			lines[i].Agent = cmp.Or(authorAt(&written, path, line.Number), line.Agent)
+		}
+		return err
+	})
+	return lines, nil
+}
+
+func authorAt(record *tracker.Record, path string, line int) *tracker.Author {
+	if record == nil {
+		return nil
+	}
+	spans := record.Spans(path)
+	i, _ := slices.BinarySearchFunc(spans, line, func(span tracker.Span, line int) int { return span.Line + span.Length - 1 - line })
+	if i == len(spans) || spans[i].Line > line {
+		return nil
+	}
+	return &record.Authors[spans[i].Author]
+}
+
+// committedLines asks git twice: a line that has been indented since is still its first author's.
+func (r *Reader) committedLines(path string, ranges []string) (lines []Line, err error) {
+	var exact, loose []origin
+	var both errgroup.Group
+	both.Go(func() (err error) { lines, exact, err = r.blame(path, ranges); return err })
+	both.Go(func() (err error) { _, loose, err = r.blame(path, ranges, "-w"); return err })
+	if err := both.Wait(); err != nil {
+		return nil, err
+	}
+	byID := map[string]*Commit{"": nil}
+	var ids []string
+	for _, o := range slices.Concat(exact, loose) {
+		if _, known := byID[o.commit]; !known {
+			byID[o.commit], ids = nil, append(ids, o.commit)
+		}
+	}
+	if len(ids) == 0 {
+		return lines, nil
+	}
+	var commits []*Commit
+	err = r.list(ids, []string{"--no-walk", "--stdin"}, func(c *Commit) error { byID[c.ID], commits = c, append(commits, c); return nil })
+	if err == nil {
+		err = r.readNotes(commits)
+	}
+	if err == nil {
+		err = r.readRecords(commits, commits)
+	}
+	for i := range min(len(lines), len(loose)) {
+		lines[i].Commit = byID[exact[i].commit]
+		for _, o := range []origin{exact[i], loose[i]} {
+			if c := byID[o.commit]; c != nil {
+				lines[i].Agent = cmp.Or(lines[i].Agent, authorAt(c.record, o.path, o.line), authorAt(c.note, o.path, o.line))
+			}
+		}
+	}
+	return lines, err
+}
+
+// blame reads git's porcelain format. An ignored revision would give lines that its note does not mean.
+func (r *Reader) blame(path string, ranges []string, flags ...string) (lines []Line, origins []origin, err error) {
+	args := append([]string{"blame", "--porcelain", "--no-textconv", "--no-ignore-revs-file"}, flags...)
+	for _, span := range ranges {
+		args = append(args, "-L", span)
+	}
+	err = r.stream(nil, func(out *bufio.Reader) error {
+		var heading []string // commit, line in it, and line now
+		paths := map[string]string{}
+		for {
+			text, err := out.ReadString('\n')
+			if err != nil {
+				return err
+			}
+			text = strings.TrimSuffix(text, "\n")
+			if name, isPath := strings.CutPrefix(text, "filename "); len(heading) < 3 {
+				heading = strings.Fields(text)
+			} else if isPath {
+				paths[heading[0]] = unquote(name)
+			} else if text, isLine := strings.CutPrefix(text, "\t"); isLine {
+				o, line := origin{path: paths[heading[0]]}, Line{Text: strings.TrimSuffix(text, "\r")}
+				if strings.Trim(heading[0], "0") != "" {
+					o.commit = heading[0]
+				}
+				o.line, _ = strconv.Atoi(heading[1])
+				line.Number, _ = strconv.Atoi(heading[2])
+				lines, origins, heading = append(lines, line), append(origins, o), nil
+			}
+		}
+	}, append(args, "--", path)...)
+	return lines, origins, err
+}
+
+// newLines reads a file that git has no history of, and so refuses to blame.
+func (r *Reader) newLines(path string, ranges []string) (lines []Line, err error) {
+	data, err := os.ReadFile(filepath.Join(r.git.Root, filepath.FromSlash(path)))
+	if err != nil {
+		return nil, err
+	}
+	for text := range strings.Lines(string(data)) {
+		lines = append(lines, Line{Number: len(lines) + 1, Text: strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r")})
+	}
+	wanted := make([]bool, len(lines))
+	for _, span := range ranges {
+		first, last, valid := numberedRange(span, len(lines))
+		if !valid {
+			return nil, fmt.Errorf("-L %s: %s is not committed, so it takes only line numbers, from 1 to %d", span, path, len(lines))
+		}
+		for n := first; n <= last; n++ {
+			wanted[n-1] = true
+		}
+	}
+	return slices.DeleteFunc(lines, func(line Line) bool { return len(ranges) > 0 && !wanted[line.Number-1] }), nil
+}
+
+// numberedRange reads FIRST,LAST, FIRST,+COUNT or LAST,-COUNT. Either end may be left out.
+func numberedRange(span string, size int) (first, last int, valid bool) {
+	start, end, _ := strings.Cut(span, ",")
+	first, badFirst := strconv.Atoi(cmp.Or(start, "1"))
+	last, badLast := strconv.Atoi(cmp.Or(end, strconv.Itoa(max(size, first))))
+	valid = badFirst == nil && badLast == nil && first > 0 && last != 0
+	if strings.HasPrefix(end, "+") {
+		last = first + min(last, size) - 1
+	} else if last < 0 {
+		last = max(first+last+1, 1)
+	}
+	return min(first, last), min(max(first, last), size), valid && min(first, last) <= size
+}

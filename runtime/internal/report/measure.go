@@ -1,0 +1,202 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/x7-code-line/x7/runtime/internal/exclude"
+	"github.com/x7-code-line/x7/runtime/internal/git"
+	"github.com/x7-code-line/x7/runtime/internal/notes"
+	"github.com/x7-code-line/x7/runtime/internal/tracker"
+)
+
+const (
+	// maxNote allows for the transcripts in Git AI's older notes.
+	maxNote = 16 << 20
+	// headerSize is as much of a file as can show it to be generated.
+	headerSize = 8000
+)
+
+func (c *Commit) isMerge() bool  { return len(c.parents) > 1 }
+func (c *Commit) hasCount() bool { return c.stated.found || c.note != nil || c.record != nil }
+
+// measure counts a batch. Only a commit with a count has its lines compared.
+func (r *Reader) measure(commits []*Commit) error {
+	commits = those(commits, func(c *Commit) bool {
+		for range c.stated.malformed {
+			r.skip(badTrailer, c.ID)
+		}
+		if r.cut[c.ID] {
+			r.skip(cutOff, c.ID) // it would seem to add every file
+		}
+		return !r.cut[c.ID]
+	})
+	if err := r.readNotes(commits); err != nil {
+		return err
+	}
+	// A commit's changes are its record's key, so those that are compared anyway come first.
+	compare := func(c *Commit) bool { return c.hasCount() && !c.isMerge() }
+	if err := r.diff(those(commits, compare), true); err != nil {
+		return err
+	}
+	rest := those(commits, func(c *Commit) bool { return !compare(c) })
+	if err := r.readRecords(commits, rest); err != nil {
+		return err
+	}
+	if err := r.diff(those(rest, compare), true); err != nil {
+		return err
+	}
+	commits = those(commits, (*Commit).hasCount)
+	if err := r.resolve(those(commits, (*Commit).isMerge)); err != nil {
+		return err
+	}
+	var lists []*[]git.Change
+	for _, c := range commits {
+		if lists = append(lists, &c.own); !c.isMerge() {
+			c.own = c.changes
+		}
+	}
+	if err := r.dropExcluded(lists...); err != nil {
+		return err
+	}
+	for _, c := range commits {
+		c.count()
+	}
+	return nil
+}
+
+func (r *Reader) readNotes(commits []*Commit) error {
+	var blobs []string
+	commits = those(commits, func(c *Commit) bool { return r.notes[c.ID] != "" })
+	for _, c := range commits {
+		blobs = append(blobs, r.notes[c.ID])
+	}
+	return r.readBlobs(blobs, maxNote, func(i int, text []byte) {
+		if note, err := notes.Parse(string(text)); err != nil {
+			r.skip(badNote, commits[i].ID)
+		} else {
+			commits[i].note = &note
+		}
+	})
+}
+
+// readRecords finds this machine's records. unread are those of the commits that lack their changes.
+func (r *Reader) readRecords(commits, unread []*Commit) (err error) {
+	recorded := false
+	if r.consult(func(*tracker.Tree) error { recorded = true; return nil }); !recorded {
+		return nil
+	}
+	if err := r.diff(unread, false); err != nil {
+		return err
+	}
+	keys := make([]string, len(commits))
+	for i, c := range commits {
+		keys[i] = tracker.ChangeKey(c.changes, c.isMerge())
+	}
+	r.consult(func(tree *tracker.Tree) error {
+		records, err := tree.Records(keys)
+		for i, c := range commits {
+			if record, found := records[keys[i]]; found {
+				c.record = &record
+			}
+		}
+		return err
+	})
+	return nil
+}
+
+// dropExcluded leaves in each list the files with additions that count.
+func (r *Reader) dropExcluded(lists ...*[]git.Change) error {
+	paths := map[string]bool{}
+	for _, list := range lists {
+		*list = slices.DeleteFunc(*list, func(change git.Change) bool { return change.Added == 0 })
+		for _, change := range *list {
+			paths[change.Path] = true
+		}
+	}
+	r.lock.Lock()
+	rulings, err := r.tree.Rulings(slices.Collect(maps.Keys(paths)))
+	r.lock.Unlock()
+	if err != nil {
+		return err
+	}
+	var blobs []string
+	for _, list := range lists {
+		for _, change := range *list {
+			if _, ruled := rulings[change.Path]; !ruled {
+				blobs = append(blobs, change.New)
+			}
+		}
+	}
+	generated := map[string]bool{}
+	err = r.readBlobs(blobs, headerSize, func(i int, start []byte) { generated[blobs[i]] = exclude.Generated(start) })
+	for _, list := range lists {
+		*list = slices.DeleteFunc(*list, func(change git.Change) bool {
+			counts, ruled := rulings[change.Path]
+			return !counts && (ruled || generated[change.New])
+		})
+	}
+	return err
+}
+
+// count takes the trailer's word over the lines that are known, and neither beyond the additions.
+func (c *Commit) count() {
+	c.Counted, c.Added, c.AI, c.UpperBound = true, additions(c.own), c.stated.count, c.stated.upperBound
+	if !c.stated.found {
+		c.AI = max(c.lines(c.record, nil), c.lines(c.note, nil))
+	}
+	c.AI = min(c.AI, c.Added)
+}
+
+func additions(changes []git.Change) (sum int) {
+	for _, change := range changes {
+		sum += change.Added
+	}
+	return sum
+}
+
+// lines returns how many of a record's lines count, and gives them to use if it is not nil.
+func (c *Commit) lines(record *tracker.Record, use func(author tracker.Author, lines int)) (sum int) {
+	if record == nil {
+		return 0
+	}
+	room := map[string]int{}
+	for _, change := range c.own {
+		room[change.Path] = change.Added
+	}
+	for _, file := range record.Files {
+		left := room[string(file.Path)]
+		for _, span := range file.Spans {
+			lines := min(span.Length, left)
+			if left, sum = left-lines, sum+lines; use != nil {
+				use(record.Authors[span.Author], lines)
+			}
+		}
+	}
+	return sum
+}
+
+// detail returns whichever knows more of the commit's lines, this machine's record or the note.
+func (c *Commit) detail() *tracker.Record {
+	if c.record == nil || c.note != nil && c.lines(c.note, nil) > c.lines(c.record, nil) {
+		return c.note
+	}
+	return c.record
+}
+
+// Agents splits the commit's count by editor and by model.
+func (c *Commit) Agents() (editors, models map[string]int) {
+	editors, models = map[string]int{}, map[string]int{}
+	left := c.AI
+	add := func(author tracker.Author, lines int) {
+		if lines = min(lines, left); lines > 0 {
+			left -= lines
+			editors[cmp.Or(author.Editor, Unknown)] += lines
+			models[cmp.Or(author.Model, Unknown)] += lines
+		}
+	}
+	c.lines(c.detail(), add)
+	add(tracker.Author{}, left)
+	return editors, models
+}

@@ -1,0 +1,108 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/x7-code-line/x7/runtime/internal/trailer"
+)
+
+// A statement is what a commit's message says of its count.
+type statement struct {
+	count      int
+	found      bool
+	upperBound bool // it is the sum of squashed commits, which may have rewritten each other's lines
+	malformed  int
+}
+
+// A mention is a line of a message that holds a count.
+type mention struct {
+	count    int
+	indented bool // as `git merge --squash` quotes messages
+	// What has come since the mention before it: a forge's "* subject", or any text but trailers.
+	afterBullet, afterText bool
+}
+
+// readStatement tells a commit's own trailer from those of the commits that were squashed into it.
+// Each of those follows its commit's text. One that has no such text to itself speaks for the whole.
+func readStatement(message string) (s statement) {
+	var mentions []mention
+	mentions, s.malformed = findMentions(message)
+	bullets, quoted := 0, 0
+	for _, m := range mentions {
+		if m.afterBullet {
+			bullets++
+		}
+		if m.indented {
+			quoted++
+		}
+	}
+	if s.found = len(mentions) > 0; !s.found {
+		return s
+	}
+	if len(mentions) == 1 {
+		_, last := trailer.Parse(message, "#", false).Count()
+		s.count, s.upperBound = mentions[0].count, !last && bullets+quoted > 0
+		return s
+	}
+	introduced := slices.ContainsFunc(mentions, func(m mention) bool { return m.afterText })
+	for i, m := range slices.Backward(mentions) {
+		whole := i > 0 && introduced && !m.afterText
+		switch {
+		case quoted > 0:
+			whole = !m.indented && quoted == len(mentions)-1
+		case bullets > 1:
+			whole = !m.afterBullet
+		}
+		if whole {
+			s.count = m.count
+			return s
+		}
+		s.count += m.count
+	}
+	s.upperBound = true
+	return s
+}
+
+// findMentions leaves out a count that is quoted as an example, or in the midst of prose.
+func findMentions(message string) (mentions []mention, malformed int) {
+	title, body, _ := strings.Cut(message, "\n")
+	lines := strings.Split(body, "\n")
+	var next mention
+	listed := strings.HasPrefix(title, "Squashed commit of the following:")
+	for i, line := range lines {
+		text := strings.TrimSpace(line)
+		value, ours := trailer.Value(text)
+		if !ours {
+			bullet := strings.HasPrefix(line, "* ")
+			next.afterBullet, next.afterText = next.afterBullet || bullet, next.afterText || isProse(text)
+			listed = listed || bullet || strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "commit ") && len(text) > 40
+			continue
+		}
+		next.indented = line[0] == ' ' || line[0] == '\t'
+		if after := lines[min(i+1, len(lines)-1)]; next.indented && !listed || continuesProse(after) {
+			continue
+		}
+		if next.count, ours = trailer.Number(value); ours {
+			mentions = append(mentions, next)
+		} else {
+			malformed++
+		}
+		next = mention{}
+	}
+	return mentions, malformed
+}
+
+// isProse is false for a rule, and for a trailer such as Signed-off-by. "fix: this" is a subject.
+func isProse(text string) bool {
+	key, _, found := strings.Cut(text, ":")
+	isTrailer := found && strings.Contains(key, "-") && !strings.ContainsAny(key, " (")
+	return strings.Trim(text, "-") != "" && !isTrailer && !strings.HasPrefix(text, "(cherry picked from ")
+}
+
+// continuesProse is false for the start of another squashed commit, and for any trailer.
+func continuesProse(line string) bool {
+	text := strings.TrimSpace(line)
+	word, _, _ := strings.Cut(text, " ")
+	return isProse(text) && word != "*" && word != "-" && !strings.Contains(word, ":")
+}

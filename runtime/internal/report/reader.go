@@ -1,0 +1,108 @@
+// Package report reads counts back from a repository: its trailers, its notes and this machine's records.
+//
+// It needs no base. It writes to no state folder, and to a repository only when asked for notes.
+package report
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/x7-code-line/x7/runtime/internal/git"
+	"github.com/x7-code-line/x7/runtime/internal/notes"
+	"github.com/x7-code-line/x7/runtime/internal/tracker"
+	"github.com/x7-code-line/x7/schemas"
+)
+
+// Unknown names the editor or model of an agent's line when nothing tells it.
+const Unknown = "unknown"
+
+// A Reader reads one repository. Close it.
+type Reader struct {
+	git     *git.Client
+	counted bool              // by a base
+	notes   map[string]string // each note's blob, by commit
+	cut     map[string]bool   // the commits of a shallow clone whose parents are missing
+
+	lock     sync.Mutex // for what follows, which the batches of a walk share
+	tree     *tracker.Tree
+	recorded bool // this machine has records that can be read
+	warnings []string
+	skipped  [faultKinds]struct {
+		count int
+		first string
+	}
+}
+
+// Open returns the Reader of a repository. ignore gives the globs for one that no base counts.
+func Open(m schemas.Machine, repo schemas.Repository, ignore []string) (*Reader, error) {
+	tree, counted, err := tracker.OpenReading(m, repo)
+	if err != nil {
+		return nil, err
+	}
+	if !counted {
+		tree.Settings.Ignore = ignore
+	}
+	r := &Reader{git: tree.Git, tree: tree, counted: counted, cut: map[string]bool{}}
+	_, err = os.Stat(tree.Store.Path)
+	r.recorded = err == nil
+	shallow, _ := os.ReadFile(filepath.Join(repo.CommonDir, "shallow")) // only a shallow clone has it
+	for id := range strings.FieldsSeq(string(shallow)) {
+		r.cut[id] = true
+	}
+	r.notes, err = notes.List(r.git)
+	return r, err
+}
+
+// Close ends the git processes that the Reader started.
+func (r *Reader) Close() { r.tree.Close() }
+
+// A fault is a kind of thing that a report leaves out.
+type fault int
+
+const (
+	badTrailer fault = iota
+	badNote
+	cutOff
+	faultKinds
+)
+
+func (r *Reader) skip(kind fault, commit string) {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	// Batches end in any order, so the example is the one that sorts first.
+	skipped := &r.skipped[kind]
+	if skipped.count++; skipped.first == "" || commit < skipped.first {
+		skipped.first = commit
+	}
+}
+
+// Warnings says what has been left out so far.
+func (r *Reader) Warnings() []string {
+	warnings := r.warnings
+	for kind, format := range [faultKinds]string{
+		badTrailer: "skipped %d malformed trailer%s, as in commit %.12s",
+		badNote:    "skipped %d malformed note%s, as on commit %.12s",
+		cutOff:     "skipped %d commit%s at the edge of this shallow clone, such as %.12s: `git fetch --unshallow` brings the rest",
+	} {
+		if skipped := r.skipped[kind]; skipped.count > 0 {
+			warnings = append(warnings, fmt.Sprintf(format, skipped.count, "s"[:min(skipped.count-1, 1)], skipped.first))
+		}
+	}
+	return warnings
+}
+
+// consult asks this machine's records. If they cannot be read, the report goes on from git alone.
+func (r *Reader) consult(question func(*tracker.Tree) error) {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	if !r.recorded {
+		return
+	}
+	r.tree.Store.RenewPatience()
+	if err := question(r.tree); err != nil {
+		r.recorded, r.warnings = false, append(r.warnings, "this machine's records are left out: "+err.Error())
+	}
+}
