@@ -51,12 +51,6 @@ func guarded(shell schemas.Shell, words []string) string {
 	}
 }
 
-// GitCall returns the line by which a git hook, such as "pre-commit", hands its arguments to x7.
-// It never fails, even with further arguments appended, as git does to a hook in its config.
-func GitCall(binary, hook string) string {
-	return Program(schemas.POSIX, binary) + " " + Quote(schemas.POSIX, "git-"+hook) + ` "$@" || true`
-}
-
 // Program returns the word that names x7 in a shell. PowerShell needs & before it.
 func Program(shell schemas.Shell, binary string) string {
 	path, inHome := underHome(binary)

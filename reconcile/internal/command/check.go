@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/x7-code-line/x7/schemas"
 )
@@ -19,6 +20,8 @@ func Check(m schemas.Machine, editor *schemas.Editor, shell schemas.Shell, name 
 	special := "\"$`"
 	if shell == schemas.POSIX {
 		special += `\`
+	} else {
+		special += "“”„"
 	}
 	if home := m.Getenv("HOME"); inHome && editor.Rules.ExpandsVariables && strings.ContainsAny(home, special) {
 		return fmt.Errorf("%s pastes HOME into a hook's command unescaped, and %q holds one of %s: "+
@@ -35,6 +38,8 @@ func mangled(editor *schemas.Editor, shell schemas.Shell, word string) (cause st
 		}
 	}
 	switch {
+	case !utf8.ValidString(word):
+		return "it is not UTF-8"
 	case strings.ContainsFunc(word, unicode.IsControl):
 		return "it holds a control character"
 	case rules.ForbiddenInCommand != "" && strings.Contains(word, rules.ForbiddenInCommand):

@@ -30,15 +30,9 @@ type Invocation struct {
 	Legacy  bool     // it goes through npx or node, as x7-code-line's hooks did
 }
 
-// Parse returns x7's arguments if text is one call to a command that x7 offers to hooks, in any
-// form that x7 or x7-code-line has written. A command that also does something else is the user's.
+// Recognise reports whether text is one call to a command that x7 offers to hooks, in any form that
+// x7 or x7-code-line has written. A command that also does something else is the user's.
 // binaries are further names that x7 goes by.
-func Parse(text string, binaries ...string) (args []string, ok bool) {
-	call, ok := Recognise(text, binaries...)
-	return call.Args, ok
-}
-
-// Recognise is Parse with the whole result.
 func Recognise(text string, binaries ...string) (Invocation, bool) {
 	// Most hooks are someone else's, and need no parser to tell.
 	mentions := func(name string) bool {

@@ -57,11 +57,7 @@ func (r *renderer) handler(h hook) (handler, error) {
 		}
 	}
 	if h.Timeout > 0 {
-		timeout, err := r.timeout(h)
-		if err != nil {
-			return handler{}, err
-		}
-		fields.set(timeoutKey, timeout)
+		fields.set(timeoutKey, strconv.FormatFloat(float64(h.Timeout)/float64(shape.TimeoutUnit), 'f', -1, 64))
 	}
 	for _, field := range jsonedit.Value(string(h.Fields[r.editor.Name])).Children() {
 		if key := field.Key(); key == commandKey || key == matcherKey || key == "" {
@@ -80,7 +76,7 @@ func (r *renderer) vet(h hook, commands []string) error {
 		if banned := r.editor.Rules.ForbiddenInCommand; banned != "" && strings.Contains(text, banned) {
 			return fmt.Errorf("%s ignores a hooks file that has %s in a command: move %q into a script", r.editor.Title, banned, text)
 		}
-		_, callsX7 := command.Parse(text, r.state.Binary)
+		_, callsX7 := command.Recognise(text, r.state.Binary)
 		callsX7 = callsX7 && (h.counting != "" || h.Script != "")
 		if r.mentionsMachine(text) || callsX7 && (r.binaryIsLocal() || h.Script != "" && command.IsLocalPath(r.script(h))) {
 			r.hooks.LocalPath = append(r.hooks.LocalPath, text)
@@ -152,19 +148,6 @@ func (r *renderer) binaryIsLocal() bool {
 	_, inBase := under(r.state.Base, r.state.Binary)
 	_, baseHoldsHome := under(r.state.Base, r.m.Home)
 	return command.IsLocalPath(r.fromHome(r.state.Binary)) || inBase && !baseHoldsHome
-}
-
-// timeout returns a hook's timeout in the editor's unit, rounded up where that must be whole.
-func (r *renderer) timeout(h hook) (string, error) {
-	shape := r.editor.Shape
-	if shape.MaxTimeout > 0 && h.Timeout > shape.MaxTimeout {
-		return "", fmt.Errorf("%s allows a timeout of at most %s, not %s: shorten it, or leave this editor out with `editors:`",
-			r.editor.Title, shape.MaxTimeout, h.Timeout)
-	}
-	if shape.WholeTimeout || h.Timeout%shape.TimeoutUnit == 0 {
-		return strconv.FormatInt(int64((h.Timeout-1)/shape.TimeoutUnit+1), 10), nil
-	}
-	return strconv.FormatFloat(float64(h.Timeout)/float64(shape.TimeoutUnit), 'f', -1, 64), nil
 }
 
 // noteLocalPaths adds to a file's LocalPath each string in a value that mentions this machine.
