@@ -100,11 +100,11 @@ func claudeExchanges() map[string]Exchange {
 		sent("cwd", "string", `"$CWD"`), sent("hook_event_name", "string", `"$EVENT"`),
 		optional("agent_id", "string"), optional("agent_type", "string"),
 	}
-	turn := plus(session, usual("prompt_id", "string", sampleTurn), usual("permission_mode", "string", `"default"`),
-		usual("model", "string", `"model-1"`))
-	tool := plus(turn, mandatory("tool_name", "string"), mandatory("tool_input", "object"))
+	turn := plus(session, usual("prompt_id", "string", sampleTurn), usual("permission_mode", "string", `"default"`))
+	model := usual("model", "string", `"model-1"`)
+	tool := plus(turn, model, mandatory("tool_name", "string"), mandatory("tool_input", "object"))
 	call := plus(tool, sent("tool_use_id", "string", `"toolu_01"`))
-	stop := plus(turn, sent("stop_hook_active", "boolean", "false"), usual("last_assistant_message", "string", sampleAnswer))
+	stop := plus(turn, model, sent("stop_hook_active", "boolean", "false"), usual("last_assistant_message", "string", sampleAnswer))
 	agent := []Field{sent("agent_id", "string", `"a0000000000000001"`), sent("agent_type", "string", `"general-purpose"`)}
 	calls := []Call{
 		{"Bash", sampleCommand, `{"stdout":"hello","stderr":"","interrupted":false,"isImage":false}`},
@@ -112,6 +112,9 @@ func claudeExchanges() map[string]Exchange {
 		{"Edit", `{"file_path":"$CWD/x7-doctor.txt","old_string":"hello","new_string":"goodbye","replace_all":false}`,
 			`{"filePath":"$CWD/x7-doctor.txt","oldString":"hello","newString":"goodbye"}`},
 		{"Read", `{"file_path":"$CWD/x7-doctor.txt"}`, `{"type":"text","file":{"filePath":"$CWD/x7-doctor.txt","content":"hello\n"}}`},
+		{"Glob", `{"pattern":"**/*.txt"}`, `{"filenames":["$CWD/x7-doctor.txt"],"numFiles":1}`},
+		{"Grep", `{"pattern":"hello"}`, `{"filenames":["$CWD/x7-doctor.txt"],"numFiles":1}`},
+		{"WebFetch", `{"url":"https://example.com/","prompt":"Summarise the page."}`, `{"code":200,"result":"hello"}`},
 		{"mcp__server__tool", `{}`, `[{"type":"text","text":"hello"}]`},
 	}
 

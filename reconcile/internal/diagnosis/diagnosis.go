@@ -142,9 +142,6 @@ func (e *examiner) checkTimeout(h *survey.Hook) {
 		}
 		report(severity, fmt.Sprintf("%s counts timeouts in milliseconds, so it kills this hook after %s ms.", title, at.JSON()),
 			fmt.Sprintf("For %g seconds, write %.0f.", max(units, 1), max(units, 1)*1000))
-	case shape.MaxTimeout > 0 && seconds > shape.MaxTimeout.Seconds():
-		report(finding.Warning, fmt.Sprintf("The timeout is %s, and %s allows at most %d.", at.JSON(), title, shape.MaxTimeout/shape.TimeoutUnit),
-			"Lower it, and do long work in the background.")
 	case limit > 0 && seconds > limit.Seconds():
 		report(finding.Warning, fmt.Sprintf("The timeout is %s, but %s stops a %s hook after %s.", at.JSON(), title, h.Event, limit),
 			"Lower it, and do long work in the background.")

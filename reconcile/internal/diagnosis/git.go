@@ -119,6 +119,7 @@ func (g *gitExaminer) checkFolder(seen githook.Inspection) {
 		}
 	}
 	if seen.HooksPath == "" {
+		g.checkUnused(seen)
 		return
 	}
 	const fix = "See where it is set with `git config --show-origin core.hooksPath`."
@@ -135,5 +136,20 @@ func (g *gitExaminer) checkFolder(seen githook.Inspection) {
 	if len(hidden) > 0 {
 		g.report(finding.GitPath, finding.Warning, usual,
 			fmt.Sprintf("core.hooksPath is %q, so git does not run these hooks: %s.", seen.HooksPath, strings.Join(hidden, ", ")), "Call them from there, or unset it. "+fix)
+	}
+}
+
+// checkUnused looks for hooks that came with the clone, and that nothing has pointed git at.
+func (g *gitExaminer) checkUnused(seen githook.Inspection) {
+	for _, known := range [][2]string{{".husky", "Run `npm install`, or `npx husky`."}, {".githooks", "Run `git config core.hooksPath .githooks`."}} {
+		dir := filepath.Join(g.repo.Root, known[0])
+		unused := slices.DeleteFunc(schemas.GitHookNames(), func(name string) bool {
+			// A hook of git's under that name may be a copy, or may call it.
+			return !disk.Exists(filepath.Join(dir, name)) || slices.ContainsFunc(seen.Hooks, func(h githook.Hook) bool { return h.Name == name })
+		})
+		if len(unused) > 0 {
+			g.report(finding.GitPath, finding.Warning, dir,
+				fmt.Sprintf("core.hooksPath is not set, so git does not run these hooks: %s.", strings.Join(unused, ", ")), known[1])
+		}
 	}
 }

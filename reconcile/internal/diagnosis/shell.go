@@ -38,12 +38,30 @@ type reader struct {
 	calls   []call
 }
 
+// parse takes a command that is too long to judge for an empty one.
+func parse(text string) (*syntax.File, error) {
+	if len(text) > maxCommand {
+		text = ""
+	}
+	return syntax.NewParser().Parse(strings.NewReader(text), "")
+}
+
+// singleQuoted returns the parts of a command that the shell would leave alone.
+func singleQuoted(text string) (parts []string) {
+	if file, err := parse(text); err == nil {
+		syntax.Walk(file, func(node syntax.Node) bool {
+			if quoted, ok := node.(*syntax.SglQuoted); ok {
+				parts = append(parts, quoted.Value)
+			}
+			return true
+		})
+	}
+	return parts
+}
+
 // readCalls returns the calls in a command, and the variables that it needs and has no default for.
 func readCalls(m schemas.Machine, text string) (calls []call, variables []string, err error) {
-	if len(text) > maxCommand {
-		return nil, nil, nil
-	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	file, err := parse(text)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -61,7 +61,7 @@ const (
 	MissingProgram  = "X7D202"
 	CannotStart     = "X7D203"
 	InteractivePath = "X7D204"
-	UnsetVariable   = "X7D205"
+	Variable        = "X7D205"
 	BadSyntax       = "X7D206"
 	RunsTwice       = "X7D207"
 )

@@ -39,7 +39,7 @@ func (s *Survey) checkReviews(distrusted []*Source) {
 			switch approved := state.Member("trusted_hash"); {
 			case approved.Kind() != jsonedit.String || slices.Contains(distrusted, source):
 				h.Trust = Untrusted
-			case approved.Text() == s.Hash(h):
+			case approved.Text() == s.hash(h):
 				h.Trust = Trusted
 			default:
 				h.Trust = Modified
@@ -87,8 +87,8 @@ func snakeCase(name string) string {
 	return out.String()
 }
 
-// Hash returns the digest by which the editor pins a hook's definition.
-func (s *Survey) Hash(h *Hook) string {
+// hash returns the digest by which the editor pins a hook's definition.
+func (s *Survey) hash(h *Hook) string {
 	timeout := strconv.FormatInt(int64(s.Timeout(h)/s.Editor.Shape.TimeoutUnit), 10)
 	if given, err := strconv.ParseUint(h.Field("timeout").JSON(), 10, 64); err == nil && given > 0 && s.Conduct.Process.Limits[h.Event].Max == 0 {
 		timeout = h.Field("timeout").JSON() // it may be more than a Duration holds

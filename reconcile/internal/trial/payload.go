@@ -3,6 +3,7 @@ package trial
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,7 +26,7 @@ func checked(s *survey.Survey, h *survey.Hook, data []byte) (string, error) {
 	}
 	root := document.Root()
 	if root.Kind() != jsonedit.Object {
-		return "", fmt.Errorf("the payload is not a JSON object")
+		return "", errors.New("the payload is not a JSON object")
 	}
 	exchange, _ := s.Exchange(h)
 	fields := slices.Clone(exchange.Input)

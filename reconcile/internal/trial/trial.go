@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/x7-code-line/x7/reconcile/internal/command"
 	"github.com/x7-code-line/x7/reconcile/internal/conform"
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
 	"github.com/x7-code-line/x7/reconcile/internal/matcher"
@@ -73,6 +74,9 @@ func Try(ctx context.Context, s *survey.Survey, h *survey.Hook, request Request)
 	}
 	j := judge{Result: &result, survey: s, hook: h, exchange: exchange}
 	j.decide(limit)
+	if call, _ := command.Recognise(h.Command); call.Counting() != "" {
+		result.note("This hook is x7's own, which has taken the test for a call from %s.", s.Editor.Title)
+	}
 	if !pinned {
 		result.note("x7 does not know which replies count on this event, and has applied the usual rules.")
 	}
