@@ -60,7 +60,8 @@ func job(hook string) string {
 	run := "run: |"
 	if hook == "pre-commit" || hook == "pre-push" {
 		// Unless a command has files of its own, lefthook skips it when none is staged or pushed.
-		run = "files: git rev-parse --git-path HEAD\n      run: |\n        : {files}"
+		// They must be plain files under the root.
+		run = "files: test -f .git && echo .git || echo .git/HEAD\n      run: |\n        : {files}"
 	}
 	return hook + `:
   commands:
