@@ -92,6 +92,14 @@ func Diagnose(options DiagnoseOptions) (*Diagnosis, error) {
 	slices.SortStableFunc(d.Findings, func(a, b Finding) int {
 		return cmp.Compare(slices.Index(severities, a.Severity), slices.Index(severities, b.Severity))
 	})
+	// One broken launcher stops every hook of x7's, and is said once.
+	launchers := 0
+	d.Findings = slices.DeleteFunc(d.Findings, func(f Finding) bool {
+		if f.Code == finding.Launcher {
+			launchers++
+		}
+		return f.Code == finding.Launcher && launchers > 1
+	})
 	return d, nil
 }
 

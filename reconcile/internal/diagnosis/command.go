@@ -28,6 +28,9 @@ func (e *examiner) checkCommand(h *survey.Hook) {
 			} else if exchange, _ := e.Exchange(h); e.Conduct.Process.AnyStatus && exchange.Blocked != "" {
 				effect = fmt.Sprintf(" %s takes the shell's complaint for a refusal, so this blocks every %s.", e.Editor.Title, h.Event)
 			}
+			if flaw.code == finding.Launcher {
+				h.Stop(flaw.code) // its fallback does nothing
+			}
 			e.Report(h, at, flaw.code, severity, flaw.cause+"."+effect, flaw.fix)
 			break
 		}

@@ -69,8 +69,8 @@ func checkFile(m schemas.Machine, name word, executed bool) flaw {
 	switch {
 	case err != nil && !filepath.IsAbs(name.value):
 		return flaw{finding.MissingProgram, fmt.Sprintf("There is no %.200s in %s, where the hook starts", name.written, m.Dir), "Correct the path, or restore the file."}
-	case err != nil && strings.HasPrefix(path, filepath.Join(m.Home, ".x7", "bin")):
-		return flaw{finding.MissingProgram, fmt.Sprintf("The launcher %s leads to no x7", name.written), "Run `x7 apply`."}
+	case err != nil && strings.HasPrefix(path, filepath.Join(m.Home, ".x7", "bin", "x7")):
+		return flaw{finding.Launcher, "Hooks here call x7's launcher, ~/.x7/bin/x7, which leads to no x7", "Run `x7 apply`."}
 	case err != nil:
 		return flaw{finding.MissingProgram, fmt.Sprintf("The file %.200s does not exist", name.written), "Correct the path, or restore the file."}
 	case !executed:
