@@ -48,13 +48,13 @@ func examineInstall(options DiagnoseOptions) []finding.Finding {
 		dir = state.Base
 	}
 	base, installed := c.baseAt(dir)
-	switch {
-	case installed:
+	if installed {
 		c.checkBase(base, state)
-	case state != nil && state.File != "":
+	}
+	// A linked worktree has a copy of the x7.yaml that its main checkout was applied from.
+	if covered := c.checkOtherBases(base.Dir); !installed && !covered && state != nil && state.File != "" {
 		c.report(finding.Drift, finding.Warning, finding.X7, state.File, "This configuration has not been applied on this machine.", applyAdvice(state))
 	}
-	c.checkOtherBases(base.Dir)
 	return c.findings
 }
 
@@ -70,7 +70,7 @@ func (c *checkup) baseAt(dir string) (schemas.Base, bool) {
 }
 
 // checkOtherBases looks for a base elsewhere that counts this repository, or whose globs would.
-func (c *checkup) checkOtherBases(examined string) {
+func (c *checkup) checkOtherBases(examined string) (found bool) {
 	for base := range schemas.Bases(c.Machine) {
 		var install schemas.Install
 		if base.Dir == examined || c.here.Root == "" || schemas.ReadState(filepath.Join(base.StateDir, schemas.InstallFile), &install) != nil {
@@ -82,8 +82,10 @@ func (c *checkup) checkOtherBases(examined string) {
 		}
 		if base.Counts(c.here) || state != nil && slices.ContainsFunc(state.Repos, c.isHere) {
 			c.checkBase(base, state)
+			found = true
 		}
 	}
+	return found
 }
 
 func (c *checkup) isHere(repo schemas.Repository) bool { return repo.CommonDir == c.here.CommonDir }

@@ -274,3 +274,14 @@ func FuzzExamine(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkFiveThousandHooks(b *testing.B) {
+	var groups []string
+	for i := range 5000 {
+		groups = append(groups, fmt.Sprintf(`{"matcher":"^a%d$","hooks":[{"type":"command","command":"cat %d"}]}`, i, i%7))
+	}
+	m := machine(b, files{repo + ".codex/hooks.json": `{"hooks":{"PreToolUse":[` + strings.Join(groups, ",\n") + "]}}"})
+	for b.Loop() {
+		Examine(m, schemas.EditorNamed("codex"))
+	}
+}

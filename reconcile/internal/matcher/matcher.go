@@ -10,6 +10,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/x7-code-line/x7/schemas"
 )
@@ -70,34 +71,41 @@ func (m Matcher) Try(names ...string) Result {
 
 // A difference is syntax that Go reads otherwise than a dialect does. cause says why the dialect
 // refuses it, and is "" if it does not.
-type difference struct{ pattern, cause string }
-
-func differences(dialect schemas.Matchers) []difference {
-	if dialect.JavaScript {
-		return []difference{
-			{`^\(\?[a-zA-Z]+\)`, "JavaScript has no inline flags such as (?i)"},
-			{`\\[AzQpPa]|\\x\{|\[\[:|\[\^?\]|\(\?[a-zA-Z-]`, ""},
-		}
-	}
-	return []difference{
-		{`\[[^\]]*(\[[^:]|&&|--|~~)|\[\^?\]|\\[<>]|\\b\{|\(\?[a-zA-Z-]*[xuR]`, ""},
-		{outsideClass + `\(\?<?[=!]`, "Rust's regular expressions have no look-ahead or look-behind"},
-		{outsideClass + `\(\?[>#]`, "Rust's regular expressions have no (?> or (?# groups"},
-		{`\\[0-9k]`, "Rust's regular expressions have no backreferences"},
-		{`\\[CEGHKNQRXZceghijlmoqy]`, "it has an escape that Rust's regular expressions lack"},
-		{outsideClass + `(^|[^pPxuU\[])\{\s*([^\d\s]|$)`, `Rust's regular expressions need \{ for a brace`},
-		{`\{\d*\s|\{\d+,\d*\s`, ""},
-	}
+type difference struct {
+	pattern *regexp.Regexp
+	cause   string
 }
 
-const outsideClass = `^([^\[]|\[[^\]]*\])*`
+var javaScript = sync.OnceValue(func() []difference {
+	return []difference{
+		{regexp.MustCompile(`^\(\?[a-zA-Z]+\)`), "JavaScript has no inline flags such as (?i)"},
+		{regexp.MustCompile(`\\[AzQpPa]|\\x\{|\[\[:|\[\^?\]|\(\?[a-zA-Z-]`), ""},
+	}
+})
+
+var rust = sync.OnceValue(func() []difference {
+	const outsideClass = `^([^\[]|\[[^\]]*\])*`
+	return []difference{
+		{regexp.MustCompile(`\[[^\]]*(\[[^:]|&&|--|~~)|\[\^?\]|\\[<>]|\\b\{|\(\?[a-zA-Z-]*[xuR]`), ""},
+		{regexp.MustCompile(outsideClass + `\(\?<?[=!]`), "Rust's regular expressions have no look-ahead or look-behind"},
+		{regexp.MustCompile(outsideClass + `\(\?[>#]`), "Rust's regular expressions have no (?> or (?# groups"},
+		{regexp.MustCompile(`\\[0-9k]`), "Rust's regular expressions have no backreferences"},
+		{regexp.MustCompile(`\\[CEGHKNQRXZceghijlmoqy]`), "it has an escape that Rust's regular expressions lack"},
+		{regexp.MustCompile(outsideClass + `(^|[^pPxuU\[])\{\s*([^\d\s]|$)`), `Rust's regular expressions need \{ for a brace`},
+		{regexp.MustCompile(`\{\d*\s|\{\d+,\d*\s`), ""},
+	}
+})
 
 // compile returns neither a regex nor a cause if only the editor's own engine could tell.
 func compile(dialect schemas.Matchers, text string) (regex *regexp.Regexp, invalid string) {
 	// An escaped mark is plain text in every dialect.
 	plain := regexp.MustCompile(`\\[^\w<>]`).ReplaceAllString(text, "_")
-	for _, d := range differences(dialect) {
-		if regexp.MustCompile(d.pattern).MatchString(plain) {
+	differences := rust
+	if dialect.JavaScript {
+		differences = javaScript
+	}
+	for _, d := range differences() {
+		if d.pattern.MatchString(plain) {
 			return nil, d.cause
 		}
 	}

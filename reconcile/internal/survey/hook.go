@@ -31,7 +31,8 @@ type Hook struct {
 	// StoppedBy is the code of the first finding that keeps it from running; "" if none does.
 	StoppedBy string
 
-	position string // GROUP:HANDLER
+	position string           // GROUP:HANDLER
+	matcher  *matcher.Matcher // nil until it is asked for
 }
 
 // Stop records a reason why the hook does not run. Want of trust yields to any other, since trust
@@ -74,8 +75,11 @@ func (s *Survey) Matcher(h *Hook) matcher.Matcher {
 	if s.IgnoresMatcher(h) {
 		return matcher.Matcher{All: true}
 	}
-	exchange, _ := s.Exchange(h)
-	return matcher.Read(s.Conduct.Matchers, h.Matcher().Text(), exchange.Calls != nil)
+	if h.matcher == nil {
+		exchange, _ := s.Exchange(h)
+		h.matcher = new(matcher.Read(s.Conduct.Matchers, h.Matcher().Text(), exchange.Calls != nil))
+	}
+	return *h.matcher
 }
 
 // Timeout returns how long the editor waits for a hook, after defaults and caps.

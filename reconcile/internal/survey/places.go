@@ -57,8 +57,10 @@ func (s *Survey) checkPlaces() {
 	}
 	for _, dir := range []string{s.userDir(), filepath.Join(s.Project, files.Dir)} {
 		for _, other := range schemas.Editors() {
-			stray(filepath.Join(dir, path.Base(other.Files.Hooks)), finding.NotLoaded, title+" reads no hooks from a file of this name.",
-				"Move them to "+filepath.Join(dir, files.Hooks)+".")
+			if name := path.Base(other.Files.Hooks); name != files.Hooks {
+				stray(filepath.Join(dir, name), finding.NotLoaded, title+" reads no hooks from a file of this name.",
+					"Move them to "+filepath.Join(dir, files.Hooks)+".")
+			}
 		}
 	}
 	s.checkMixedLayers()
