@@ -20,8 +20,8 @@ const maxDepth = 8
 func align(old, new []Line) *alignment {
 	a := &alignment{old: old, new: new, from: slices.Repeat([]int32{none}, len(new)), kept: make([]bool, len(old))}
 	a.between(0, len(old), 0, len(new), 0)
-	a.slide()
 	a.reordered()
+	a.slide()
 	return a
 }
 
@@ -33,10 +33,21 @@ func (a *alignment) between(o, oEnd, n, nEnd, depth int) {
 	for ; o < oEnd && n < nEnd && a.old[o].Key == a.new[n].Key; o, n = o+1, n+1 {
 		a.pair(o, n)
 	}
-	for ; o < oEnd && n < nEnd && a.old[oEnd-1].Key == a.new[nEnd-1].Key; oEnd, nEnd = oEnd-1, nEnd-1 {
-		a.pair(oEnd-1, nEnd-1)
+	// The like lines at the end are paired only from a distinct one on. Those before it close the
+	// block above them, which may have moved.
+	tail, sure := 0, 0
+	for tail < min(oEnd-o, nEnd-n) && a.old[oEnd-tail-1].Key == a.new[nEnd-tail-1].Key {
+		if tail++; a.new[nEnd-tail].Weight > 0 && !a.new[nEnd-tail].common {
+			sure = tail
+		}
 	}
-	if o == oEnd || n == nEnd {
+	pairLast := func(count int) {
+		for range count {
+			oEnd, nEnd = oEnd-1, nEnd-1
+			a.pair(oEnd, nEnd)
+		}
+	}
+	if pairLast(sure); o == oEnd || n == nEnd {
 		return
 	}
 	var anchors []twin
@@ -44,6 +55,7 @@ func (a *alignment) between(o, oEnd, n, nEnd, depth int) {
 		anchors = inOrder(twins(a.old[o:oEnd], a.new[n:nEnd]))
 	}
 	if len(anchors) == 0 {
+		pairLast(tail - sure)
 		a.rewrapped(o, oEnd, n, nEnd)
 		a.common(o, oEnd, n, nEnd)
 		return
@@ -118,7 +130,7 @@ func (a *alignment) reordered() {
 		}
 		// A twin's neighbours moved with it.
 		a.pair(t.old, t.new)
-		for _, step := range []int{-1, 1} {
+		for _, step := range []int{1, -1} {
 			for o, n := t.old+step, t.new+step; a.free(o, n); o, n = o+step, n+step {
 				a.pair(o, n)
 			}

@@ -21,8 +21,9 @@ import (
 // Version is the format of the file: its buckets, and the records in them.
 const Version = 1
 
-// patience is how long one process waits for the file in all.
-const patience = 2 * time.Second
+// One process waits for a file that is held and does not change for patience in all. While others take
+// their turns and write to it, it waits for up to queuePatience, since giving up loses an agent's lines.
+const patience, queuePatience = 2 * time.Second, 12 * time.Second
 
 var (
 	// ErrBusy means that another process held the file for too long.
@@ -41,8 +42,8 @@ type Store struct {
 	// OnReset is told when a damaged file has been set aside.
 	OnReset func(cause error)
 
-	waited time.Duration
-	unsent changes // what earlier transactions wrote, while ReadOnly
+	waited, stalled time.Duration
+	unsent          changes // what earlier transactions wrote, while ReadOnly
 }
 
 // Update runs work, and keeps what it wrote unless it fails. Nothing written means no write to the disk.
@@ -62,7 +63,7 @@ func (s *Store) Update(work func(*Tx) error) error {
 }
 
 // RenewPatience lets a long-running reader wait for the file again.
-func (s *Store) RenewPatience() { s.waited = 0 }
+func (s *Store) RenewPatience() { s.waited, s.stalled = 0, 0 }
 
 func (s *Store) setAside(damaged os.FileInfo, cause error) error {
 	// Another process may have replaced it already.
@@ -130,7 +131,7 @@ func (s *Store) open(file **os.File) (*bolt.DB, error) {
 	if err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%w (not a regular file)", errDamaged)
 	}
-	for pause := 200 * time.Microsecond; ; pause = min(2*pause, 4*time.Millisecond) {
+	for pause := 200 * time.Microsecond; ; pause = min(2*pause, 8*time.Millisecond) {
 		if s.ReadOnly && (info == nil || info.Size() == 0) {
 			return nil, nil
 		}
@@ -149,11 +150,14 @@ func (s *Store) open(file **os.File) (*bolt.DB, error) {
 			db.AllocSize = 256 << 10
 			return db, nil
 		case errors.Is(err, bolterrors.ErrTimeout):
-			if s.waited >= patience {
+			if s.stalled >= patience || s.waited >= queuePatience {
 				return nil, ErrBusy
 			}
 			time.Sleep(pause)
-			s.waited += time.Since(start)
+			s.waited, s.stalled = s.waited+time.Since(start), s.stalled+time.Since(start)
+			if now, err := os.Lstat(s.Path); err == nil && (info == nil || !now.ModTime().Equal(info.ModTime())) {
+				info, s.stalled = now, 0
+			}
 		case errors.As(err, &cannotOpen) && cannotOpen.Op == "open" && !s.ReadOnly:
 			s.ReadOnly = true
 		case errors.Is(err, bolterrors.ErrVersionMismatch), errors.Is(err, bolterrors.ErrInvalid),

@@ -48,9 +48,9 @@ func (a aim) target(before, after []byte) target {
 
 func (t *Tracker) newCall(event payload.Event) *call {
 	c := &call{Author: authorOf(event), Subagent: clip(event.Subagent), Started: t.Now.UnixNano(), changed: true}
-	c.key = digest(c.Author.Editor, c.Author.Conversation)
+	c.key = digest(c.Author.Conversation) // a bare turn may begin and end under different aliases
 	if event.Call != nil {
-		c.key = digest(c.key, string(event.Call.Kind), event.Call.ID)
+		c.key = digest(c.Author.Editor, c.Author.Conversation, string(event.Call.Kind), event.Call.ID)
 	}
 	return c
 }
