@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -45,7 +46,7 @@ func readPayload(stdin io.Reader, settling, patience time.Duration) ([]byte, err
 			switch {
 			case len(payload) > maxPayload:
 				return nil, fmt.Errorf("the payload is over %d MiB", maxPayload>>20)
-			case c.err == io.EOF:
+			case errors.Is(c.err, io.EOF):
 				return payload, nil
 			case c.err != nil:
 				return nil, fmt.Errorf("cannot read the payload: %w", c.err)
