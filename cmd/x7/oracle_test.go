@@ -115,7 +115,8 @@ func (d *day) remove(files map[string]source, name string) (f function, found bo
 		return f, false
 	}
 	i := d.random.IntN(len(s.functions))
-	f, s.functions = s.functions[i], slices.Delete(s.functions, i, i+1)
+	f = s.functions[i]
+	s.functions = slices.Delete(s.functions, i, i+1)
 	files[name] = s
 	return f, true
 }
