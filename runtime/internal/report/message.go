@@ -80,7 +80,7 @@ func findMentions(message string) (mentions []mention, malformed int) {
 			continue
 		}
 		next.indented = line[0] == ' ' || line[0] == '\t'
-		if after := lines[min(i+1, len(lines)-1)]; next.indented && !listed || continuesProse(after) {
+		if next.indented && !listed || i+1 < len(lines) && continuesProse(lines[i+1]) {
 			continue
 		}
 		if next.count, ours = trailer.Number(value); ours {

@@ -1,0 +1,98 @@
+package notes
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/x7-code-line/x7/runtime/internal/tracker"
+)
+
+const footer = "---\n" + `{"schema_version": "authorship/3.0.0", "prompts": {}}`
+
+func file(path string, spans ...tracker.Span) tracker.FileRecord {
+	return tracker.FileRecord{Path: []byte(path), Spans: spans}
+}
+
+func TestNoteSurvivesReading(t *testing.T) {
+	const conversation = "98340e2f-af11-45f9-830e-793aa4450f62"
+	record := tracker.Record{
+		Lines:   9,
+		Authors: []tracker.Author{{Editor: "continue-cli", Model: "one", Conversation: conversation}, {Editor: "continue-cli", Model: "two", Conversation: conversation}, {}},
+		Files: []tracker.FileRecord{
+			file("a.txt", tracker.Span{Line: 1, Length: 4}, tracker.Span{Line: 5, Length: 1, Author: 1}, tracker.Span{Line: 9, Length: 1}),
+			file("  b c ", tracker.Span{Line: 2, Length: 1, Author: 2}), file("---", tracker.Span{Line: 1, Length: 1}), file(`"q"`, tracker.Span{Line: 1, Length: 1}),
+		},
+	}
+	text := format("abc", record)
+	if !strings.HasPrefix(text, "a.txt\n  s_7aead75cc71edb::t_") || !strings.Contains(text, " 1-4,9\n") {
+		t.Errorf("the note is\n%s", text)
+	}
+	record.Authors[1].Conversation += "/two"
+	for _, saved := range []string{text, "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n")} {
+		got, err := Parse(saved)
+		if diff := cmp.Diff(record, got); err != nil || diff != "" {
+			t.Errorf("%v\n%s", err, diff)
+		}
+	}
+	if !ours(text) || !ours(text+"\n"+text) || ours(text+"\nmine\n") || ours("a.txt\n"+footer) {
+		t.Error("a note is x7's only if all of it is")
+	}
+}
+
+func TestUnwritableNamesAreLeftOut(t *testing.T) {
+	for _, path := range []string{"a\nb", "\xff"} {
+		if text := format("abc", tracker.Record{Authors: []tracker.Author{{}}, Files: []tracker.FileRecord{file(path, tracker.Span{Line: 1, Length: 1})}}); text != "" {
+			t.Errorf("%q gives\n%s", path, text)
+		}
+	}
+}
+
+func TestMalformedNotes(t *testing.T) {
+	for _, text := range []string{
+		"", "prose", "a\n  abcdef0 1\n", "a\n  abcdef0 1\n---\n{", "---\n" + `{"schema_version": "authorship/4.0.0"}`,
+		"  abcdef0 1\n" + footer, "a\n  nokey 1\n" + footer, "a\n  abcdef0\n" + footer,
+		"a\n  abcdef0 0\n" + footer, "a\n  abcdef0 5-2\n" + footer, "a\n  abcdef0 1-99999999999\n" + footer,
+	} {
+		if record, err := Parse(text); err == nil {
+			t.Errorf("%q is read as %+v", text, record)
+		}
+	}
+}
+
+func TestHugeRangeIsOneSpan(t *testing.T) {
+	record, err := Parse("a\n  abcdef0 1-2000000000\n" + footer)
+	if err != nil || record.Lines != 2_000_000_000 || len(record.Spans("a")) != 1 {
+		t.Errorf("got %+v, %v", record, err)
+	}
+}
+
+func TestLastSpanWins(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	paint := func(spans []tracker.Span) (lines [40]int) {
+		for _, span := range spans {
+			for n := range span.Length {
+				lines[span.Line+n] = span.Author - human
+			}
+		}
+		return lines
+	}
+	for range 2000 {
+		spans := make([]tracker.Span, random.IntN(8))
+		for i := range spans {
+			spans[i] = tracker.Span{Line: 1 + random.IntN(25), Length: 1 + random.IntN(12), Author: human + random.IntN(3)}
+		}
+		flat, end := flatten(spans), 0
+		for _, span := range flat {
+			if span.Line < end || span.Author == human {
+				t.Fatalf("%v gives %v", spans, flat)
+			}
+			end = span.Line + span.Length
+		}
+		if paint(flat) != paint(spans) {
+			t.Fatalf("%v gives %v", spans, flat)
+		}
+	}
+}
