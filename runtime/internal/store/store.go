@@ -84,10 +84,13 @@ func (s *Store) attempt(work func(*Tx) error) (err error) {
 	// A damaged page can point outside the mapped file.
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	var file *os.File
+	var db *bolt.DB
 	tx := &Tx{earlier: s.unsent}
 	defer func() {
 		if cause := recover(); cause != nil {
-			if file != nil {
+			if db != nil {
+				_ = db.Close()
+			} else if file != nil {
 				_ = file.Close()
 			}
 			if tx.inWork && !tx.inBolt {
@@ -96,8 +99,7 @@ func (s *Store) attempt(work func(*Tx) error) (err error) {
 			err = fmt.Errorf("%w (%v)", errDamaged, cause)
 		}
 	}()
-	db, err := s.open(&file)
-	if err != nil {
+	if db, err = s.open(&file); err != nil {
 		return err
 	}
 	if db == nil {

@@ -36,7 +36,7 @@ func (c changes) with(more changes) changes {
 // A Tx reads the file as it is and gathers writes in memory, so that the same work runs on a file that
 // cannot be written. A value that it returns is valid until the work ends.
 //
-// bbolt checks only its first two pages, so each stored value ends with a checksum.
+// bbolt checks only its first two pages, so each stored value ends with a checksum of its record.
 type Tx struct {
 	view             *bolt.Tx // nil if there is no file
 	buckets          map[Bucket]*bolt.Bucket
@@ -79,16 +79,20 @@ func (tx *Tx) Get(name Bucket, key string) (value []byte) {
 	tx.inBolt = true
 	if bucket := tx.bucket(name); bucket != nil {
 		if value = bucket.Get([]byte(key)); value != nil {
-			value = checked(name, value)
+			value = checked(name, []byte(key), value)
 		}
 	}
 	tx.inBolt = false
 	return value
 }
 
-func checked(bucket Bucket, stored []byte) []byte {
+func checksum(key, value []byte) uint32 {
+	return crc32.Update(crc32.ChecksumIEEE(key), crc32.IEEETable, value)
+}
+
+func checked(bucket Bucket, key, stored []byte) []byte {
 	end := len(stored) - crc32.Size
-	if end < 0 || binary.LittleEndian.Uint32(stored[end:]) != crc32.ChecksumIEEE(stored[:end]) {
+	if end < 0 || binary.LittleEndian.Uint32(stored[end:]) != checksum(key, stored[:end]) {
 		panic(fmt.Sprintf("a record in %s fails its checksum", bucket))
 	}
 	return stored[:end:end]
@@ -160,9 +164,10 @@ func (tx *Tx) cursor(name Bucket, prefix string) func() (string, []byte) {
 			cursor = bucket.Cursor()
 			raw, value = cursor.Seek([]byte(prefix))
 		}
-		if key = string(raw); raw != nil && strings.HasPrefix(key, prefix) {
-			value = checked(name, value)
-		} else {
+		if raw != nil {
+			key, value = string(raw), checked(name, raw, value)
+		}
+		if !strings.HasPrefix(key, prefix) {
 			value = nil
 		}
 		tx.inBolt = false
@@ -190,7 +195,7 @@ func (tx *Tx) flush(out *bolt.Tx) error {
 			if value := values[key]; value == nil {
 				err = bucket.Delete([]byte(key))
 			} else {
-				err = bucket.Put([]byte(key), binary.LittleEndian.AppendUint32(value, crc32.ChecksumIEEE(value)))
+				err = bucket.Put([]byte(key), binary.LittleEndian.AppendUint32(value, checksum([]byte(key), value)))
 			}
 			if err != nil {
 				return err

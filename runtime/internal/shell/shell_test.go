@@ -1,0 +1,70 @@
+package shell
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestWhichCommandsCanWrite(t *testing.T) {
+	for writes, commands := range map[bool][]string{
+		false: {
+			"ls -la", "grep -rn 'a > b' . | head -n 5", "cd src && cat a.go 2>/dev/null", "git log --oneline 2>&1", "git -C x diff HEAD~",
+			"sed -n 1,20p a.go", "find . -name '*.go' | xargs wc -l", "bash -lc 'rg foo'", "LANG=C /usr/bin/sort a", "echo $(pwd)",
+			"git stash pop", "git checkout topic -- a", "git pull", "tar -xf sdk.tar", "timeout 5 cat a", "for f in *; do wc $f; done",
+		},
+		true: {
+			"make", "./ls", "ls > out", "cat <<E >>a\nx\nE", "echo a | tee b", "ls; go fmt", "echo $(make)", "$EDITOR a", "sed -i s/a/b/ c",
+			"sed -ni p a", "sed 'w out' a", "sort -o a b", "find . -exec touch {} +", "awk '{print > \"x\"}' a", "git commit", "git apply p",
+			"git diff --output=x", "git my-alias", "bash -c 'ls > x'", "uniq a b", "ls &>x", "ls >&x", "env A=1 make", "ls (", "",
+			"ls " + strings.Repeat("a", maxParsed),
+		},
+	} {
+		for _, command := range commands {
+			if got := Read(command, "/r", "/h").Writes; got != writes {
+				t.Errorf("%.40q: writes is %v", command, got)
+			}
+		}
+	}
+}
+
+func TestWhatACommandNames(t *testing.T) {
+	root := t.TempDir()
+	for command, want := range map[string]string{
+		"cd ../b && make":                 "b",
+		"git -C '../my repo' commit":      "my repo",
+		"cd ..; cd c; ./gen --out=d/e":    "c/d/e",
+		`echo x >"$HOME/f"`:               "home/f",
+		`python -c "open('../g/h', 'w')"`: "g/h",
+	} {
+		got := Read(command, filepath.Join(root, "a"), filepath.Join(root, "home")).Paths
+		if !slices.Contains(got, filepath.Join(root, want)) {
+			t.Errorf("%s names %q, and not %s", command, got, want)
+		}
+	}
+	for command, want := range map[string][]string{
+		"git checkout topic -- a.txt":    {"topic"},
+		"git show v1:a >a":               {"v1:a"},
+		"git revert -n abc":              {"abc^"},
+		"git restore --source=x; git -c": {"x"},
+		"git cherry-pick a..b":           {"a", "b"},
+		"git commit -m topic":            nil,
+	} {
+		if got := Read(command, root, root).Revisions; !slices.Equal(got, want) {
+			t.Errorf("%s names the revisions %q, want %q", command, got, want)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add("cd a && env X=1 timeout 3 git -C b commit -m \"$(cat <<E\nx\nE\n)\" 2>&1")
+	f.Fuzz(func(t *testing.T, command string) {
+		dir := filepath.Dir(t.TempDir())
+		effect := Read(command, dir, dir)
+		if len(effect.Paths) > maxPaths || len(effect.Revisions) > maxRevisions ||
+			slices.ContainsFunc(effect.Paths, func(path string) bool { return !filepath.IsAbs(path) }) {
+			t.Errorf("%+v", effect)
+		}
+	})
+}
