@@ -2,6 +2,7 @@ package editorfile
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
 )
@@ -9,9 +10,9 @@ import (
 // warnOfRejection tells of what makes the editor ignore the file, and x7 leaves since it is not x7's.
 // Of each kind it names the first.
 func (p *pass) warnOfRejection() {
-	rules, dialect, loading := p.editor.Rules, p.doc.Dialect, p.editor.Conduct().Loading
-	rejects := p.editor.Title + " rejects"
-	if loading.Unconfirmed {
+	rules, dialect, conduct := p.editor.Rules, p.doc.Dialect, p.editor.Conduct()
+	loading, rejects := conduct.Loading, p.editor.Title+" rejects"
+	if loading.Unconfirmed || conduct.Version == "" {
 		rejects = p.editor.Title + " may reject"
 	}
 	if dialect.BOM && loading.BOMCaveat != "" {
@@ -44,5 +45,26 @@ func (p *pass) warnOfRejection() {
 		return rules.DropsUnknownEvent && n.Kind() == jsonedit.List && !slices.Contains(known, n.Key())
 	}); unknown != nil {
 		p.warn("%s a file with an event that it does not know: check %q on line %d", rejects, unknown.Key(), unknown.Line())
+	}
+	if loading.Strict {
+		p.warnOfHandlers(rejects, known)
+	}
+}
+
+// warnOfHandlers tells of the common slips in the user's own handlers that would stop x7's too.
+func (p *pass) warnOfHandlers(rejects string, events []string) {
+	var slots []*slot
+	for _, event := range events {
+		slots = append(slots, p.slots(event)...)
+	}
+	shape := p.editor.Shape
+	if s := first(slots, func(s *slot) bool { return shape.Typed && s.node.Member(typeKey) == nil }); s != nil {
+		p.warn(`%s a file with a hook that has no type: add "type": "command" to the one on line %d`, rejects, s.node.Line())
+	}
+	if s := first(slots, func(s *slot) bool {
+		timeout := s.node.Member(timeoutKey)
+		return shape.WholeTimeout && timeout.Kind() != jsonedit.Null && strings.Trim(timeout.JSON(), "0123456789") != ""
+	}); s != nil {
+		p.warn("%s a file with a timeout that is not a whole number: correct line %d", rejects, s.node.Member(timeoutKey).Line())
 	}
 }

@@ -66,7 +66,7 @@ func (r *renderer) handler(h hook) (handler, error) {
 		fields.set(field.Key(), field.JSON())
 		r.noteLocalPaths(&r.hooks, field)
 	}
-	w.Command, w.Fields = main, fields.json
+	w.call, w.Fields = callOf(jsonedit.Value(fields.json)), fields.json
 	return w, cmp.Or(fields.err, r.vet(h, written))
 }
 

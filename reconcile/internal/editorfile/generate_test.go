@@ -46,7 +46,7 @@ func anyDeclaration(t *rapid.T, editor *schemas.Editor) declaration {
 		for _, event := range someOf(t, "events", 1, testEvents...) {
 			hook.Events = append(hook.Events, desired.Event{Name: string(event)})
 		}
-		switch oneOf(t, "extra", "", "shell", "edit", "replaces", "fields", "windows") {
+		switch oneOf(t, "extra", "", "shell", "edit", "replaces", "fields", "if", "windows") {
 		case "shell":
 			hook.Tools = []schemas.ToolKind{schemas.ShellTool}
 		case "edit":
@@ -55,6 +55,8 @@ func anyDeclaration(t *rapid.T, editor *schemas.Editor) declaration {
 			hook.Replaces = []string{"old " + name, "tool " + name}
 		case "fields":
 			hook.Fields = map[string]json.RawMessage{editor.Name: json.RawMessage(`{"async":true,"a.b":{"c":[1]}}`)}
+		case "if":
+			hook.Fields = map[string]json.RawMessage{editor.Name: json.RawMessage(`{"if":"` + name + `"}`)}
 		case "windows":
 			hook.RunOn = map[string]string{"windows": name + ".cmd"}
 		}
@@ -94,7 +96,7 @@ func anyValue(t *rapid.T, depth int) string {
 func anyEntry(t *rapid.T, editor *schemas.Editor, commands []string) string {
 	matcher := oneOf(t, "matcher", "", `"matcher":"",`, `"matcher":"Read",`, `"matcher":`+jsonedit.Quote(editor.Tools.Matcher(schemas.ShellTool))+",")
 	fields := func() string {
-		return oneOf(t, "field", "", `"type":"command",`, `"timeout":5.0,`, `"note":{"mine":[]},`) + `"command":` + jsonedit.Quote(oneOf(t, "command", commands...))
+		return oneOf(t, "field", "", `"type":"command",`, `"timeout":5.0,`, `"note":{"mine":[]},`, `"if":"mine",`) + `"command":` + jsonedit.Quote(oneOf(t, "command", commands...))
 	}
 	if !editor.Shape.Grouped {
 		return "{" + matcher + fields() + "}"

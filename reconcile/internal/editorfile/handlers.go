@@ -75,14 +75,17 @@ func (p *pass) carryOut(event string, m matching) {
 	p.markTwins(event, p.record.Handlers[len(p.record.Handlers)-len(m.placements):])
 }
 
-// markTwins notes the claims whose command also stands under another matcher, now that the event is edited.
+// markTwins notes the claims whose command stands on their event more than once, now that the event is edited.
 func (p *pass) markTwins(event string, claims []claim) {
 	if len(claims) == 0 {
 		return
 	}
-	slots := p.slots(event)
+	copies := map[string]int{}
+	for _, s := range p.slots(event) {
+		copies[s.Command]++
+	}
 	for i, c := range claims {
-		claims[i].Twin = slices.ContainsFunc(slots, func(s *slot) bool { return s.Command == c.Command && !p.sameMatcher(s.handler, c.handler) })
+		claims[i].Twin = copies[c.Command] > 1
 	}
 }
 
@@ -149,9 +152,7 @@ func (p *pass) place(edits *eventEdits, m matching, w *placement) claim {
 // dropIfSurplus removes a handler that nothing was matched with, if it is a second copy of one of
 // x7's, an older spelling, or a counting hook out of place.
 func (p *pass) dropIfSurplus(edits *eventEdits, m matching, s *slot) {
-	ownCopy := slices.ContainsFunc(m.holdings, func(h *holding) bool {
-		return h.Found == nil && h.Command == s.Command && p.sameMatcher(h.handler, s.handler)
-	})
+	ownCopy := slices.ContainsFunc(m.holdings, func(h *holding) bool { return h.Found == nil && p.identical(h.handler, s.handler) })
 	stray := s.Counting != "" && p.sweep || s.legacy && p.sweepLegacy
 	if !ownCopy && !stray && !p.superseded(s.handler) {
 		return
@@ -181,7 +182,7 @@ func (p *pass) displace(old handler) {
 func (p *pass) returnDisplaced() {
 	for _, old := range p.old.Displaced {
 		stillWanted := func(h handler) bool { return h.Hook != "" && h.Hook == old.Hook && h.Event == old.Event }
-		present := func(s *slot) bool { return s.Command == old.Command && p.sameMatcher(s.handler, old) }
+		present := func(s *slot) bool { return p.identical(s.handler, old) }
 		switch {
 		case p.superseded(old) || slices.ContainsFunc(p.want.handlers, stillWanted):
 			p.keepDisplaced(old)
@@ -194,7 +195,7 @@ func (p *pass) returnDisplaced() {
 
 // keepDisplaced records one of each handler, and no more than a person would have written.
 func (p *pass) keepDisplaced(old handler) {
-	same := func(h handler) bool { return h.Event == old.Event && h.Command == old.Command && p.sameMatcher(h, old) }
+	same := func(h handler) bool { return p.identical(h, old) }
 	if len(p.record.Displaced) < maxDisplaced && !slices.ContainsFunc(p.record.Displaced, same) {
 		p.record.Displaced = append(p.record.Displaced, old)
 	}

@@ -37,7 +37,7 @@ func (p *pass) match(event string) matching {
 	for _, exact := range []bool{true, false} {
 		for _, h := range m.holdings {
 			eligible := func(s *slot) bool {
-				return !s.taken && (!exact || s.Command == h.Command && p.sameMatcher(s.handler, h.handler))
+				return !s.taken && (!exact || p.identical(s.handler, h.handler))
 			}
 			if h.slot == nil {
 				if h.slot = p.locate(h.claim, m.slots, eligible); h.slot != nil {
@@ -47,15 +47,14 @@ func (p *pass) match(event string) matching {
 		}
 	}
 
-	sameCommand := func(w *placement, s *slot) bool { return s.Command == w.Command }
-	identical := func(w *placement, s *slot) bool { return sameCommand(w, s) && p.sameMatcher(s.handler, w.handler) }
+	identical := func(w *placement, s *slot) bool { return p.identical(w.handler, s.handler) }
 	p.keep(m, func(w *placement, h *holding) bool { return identical(w, h.slot) })
 	p.adopt(m, func(w *placement, s *slot) bool { return s.heldBy != nil && identical(w, s) }) // shared, not doubled
 	p.adopt(m, func(w *placement, s *slot) bool { return identical(w, s) && s.heldBy != nil })
 	p.keep(m, func(w *placement, h *holding) bool { return w.Hook == h.Hook && w.Counting == h.Counting })
 	p.adopt(m, identical)
-	p.keep(m, func(w *placement, h *holding) bool { return sameCommand(w, h.slot) || w.replaces(h.slot.Command) })
-	p.adopt(m, func(w *placement, s *slot) bool { return sameCommand(w, s) && !p.disjoint(w.Matcher, s.Matcher) })
+	p.keep(m, func(w *placement, h *holding) bool { return w.call == h.slot.call || w.replaces(h.slot.Command) })
+	p.adopt(m, func(w *placement, s *slot) bool { return w.call == s.call && !p.disjoint(w.Matcher, s.Matcher) })
 	p.adopt(m, func(w *placement, s *slot) bool {
 		return w.replaces(s.Command) || w.Counting != "" && w.Counting == s.Counting
 	})
@@ -67,8 +66,7 @@ func (p *pass) match(event string) matching {
 // mayTake reports whether a handler may stand in a slot. It shares another base's only if they are
 // the same hook; then one of them may have to yield, but neither is doubled.
 func (p *pass) mayTake(w *placement, s *slot) bool {
-	return s.heldBy == nil || w.Counting != "" && w.Counting == s.Counting ||
-		s.Command == w.Command && p.sameMatcher(s.handler, w.handler)
+	return s.heldBy == nil || w.Counting != "" && w.Counting == s.Counting || p.identical(w.handler, s.handler)
 }
 
 // keep gives each handler that has no slot yet the first fitting one that x7 already owns.

@@ -133,7 +133,6 @@ func (p *pass) run(current []byte) (result Result, err error) {
 	}
 	if !p.want.Empty() {
 		p.doc.Begin()
-		p.warnOfRejection()
 	}
 	p.doc.Root().Expect(jsonedit.Object)
 
@@ -146,13 +145,14 @@ func (p *pass) run(current []byte) (result Result, err error) {
 	settings.releaseRequired()
 	p.prune()
 
-	result.Warnings = p.warnings
 	result.Data, err = p.doc.Bytes()
 	if !p.want.Empty() {
+		p.warnOfRejection()
 		result.Record = p.finalRecord()
 	} else if p.record.CreatedFile && len(p.others) == 0 && hollow(p.doc.Root()) && p.doc.Dialect.CommentLine == 0 {
 		result.Data = nil
 	}
+	result.Warnings = p.warnings
 	return result, cmp.Or(err, p.err)
 }
 

@@ -72,7 +72,12 @@ func TestAHookThatIsAlreadyThere(t *testing.T) {
 			file(event, group("", "old"), group("", "a"), group("", "older")), []func(*desired.Hook){replaces("old", "older")},
 			file(event, group("", "run"), group("", "a")),
 		},
-		"is not found by substring": {file(event, group("", "run --fast")), nil, file(event, group("", "run --fast"), group("", "run"))},
+		"is another hook under another condition": {
+			file(event, `{"hooks":[{"command":"run","if":"A"},{"command":"run","args":["b"]}]}`), []func(*desired.Hook){fields("claude", `{"if":"B"}`)},
+			file(event, `{"hooks":[{"command":"run","if":"A"},{"command":"run","args":["b"]}]}`, `{"hooks":[{"type":"command","command":"run","if":"B"}]}`),
+		},
+		"is found with white space around it": {file(event, group("", "run\n")), nil, file(event, group("", "run"))},
+		"is not found by substring":           {file(event, group("", "run --fast")), nil, file(event, group("", "run --fast"), group("", "run"))},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, "claude", []byte(c.before))
@@ -248,6 +253,9 @@ func TestWhatAnEditorRejectsGetsAWarning(t *testing.T) {
 		{"gemini", "{\n// a\n}", ""},
 		{"gemini", `{"a":1,}`, "trailing comma"},
 		{"codex", `{"description":"","$schema":""}`, `top-level key "$schema"`},
+		{"codex", file("Stop", `{"hooks":[{"command":"a"}]}`), "a hook that has no type"},
+		{"codex", file("Stop", `{"hooks":[{"type":"command","command":"a","timeout":5.0}]}`), "not a whole number: correct line 1"},
+		{"codex", file("Stop", `{"hooks":[{"type":"command","command":"a","timeout":null}]}`), ""},
 		{"cursor", `{"version":"1"}`, `"version" is not a number`},
 		{"cursor", `{"hooks":{"Stop":[]}}`, `an event that it does not know: check "Stop"`},
 	} {

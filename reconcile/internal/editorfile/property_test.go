@@ -203,7 +203,7 @@ func (w *world) fulfils(d declaration) {
 		copies := 0
 		for _, found := range handlers {
 			sameMatcher := found.matcher == h.Matcher || slices.Contains(w.editor.Events.IgnoreMatcher, h.Event)
-			if found.event == h.Event && found.command == h.Command && sameMatcher {
+			if found.event == h.Event && callOf(found.node) == h.call && sameMatcher {
 				if copies++; !covers(found.node, jsonedit.Value(h.Fields)) {
 					w.t.Fatalf("%s is not %s", found.node.JSON(), h.Fields)
 				}

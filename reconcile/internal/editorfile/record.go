@@ -31,7 +31,7 @@ type claim struct {
 	handler
 	// Found is what stood in its place before x7 came; nil if nothing did.
 	Found *handler `json:"found,omitempty"`
-	// Twin is set if someone else runs the same command on this event, under another matcher.
+	// Twin is set if another hook on this event has the same command, so that the command alone does not find it.
 	Twin bool `json:"twin,omitempty"`
 }
 

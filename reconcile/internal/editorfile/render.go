@@ -155,7 +155,7 @@ func (r *renderer) render(h hook) error {
 		w := template
 		w.Event, w.Matcher = event, r.matcher(h, event)
 		if slices.ContainsFunc(r.hooks.Want.handlers, func(other handler) bool {
-			return other.Event == w.Event && other.Matcher == w.Matcher && other.Command == w.Command
+			return other.Event == w.Event && other.Matcher == w.Matcher && other.call == w.call
 		}) {
 			r.warn("hook %q: an earlier hook runs the same command on %s's %s, so it is written once", h.Name, r.editor.Title, event)
 			continue

@@ -39,7 +39,7 @@ func (p *pass) slots(event string) []*slot {
 		}
 		matcher := holder.Member(matcherKey).Text()
 		for _, node := range nodes {
-			if h := (handler{Event: event, Matcher: matcher, Command: node.Member(commandKey).Text()}); h.Command != "" {
+			if h := (handler{Event: event, Matcher: matcher, call: callOf(node)}); h.Command != "" {
 				s := &slot{handler: h, node: node, holder: holder, order: len(slots), shared: len(nodes) > 1}
 				p.recognise(s)
 				slots = append(slots, s)
@@ -78,9 +78,9 @@ func (p *pass) asFound(s *slot) handler {
 
 // recognise marks a counting hook: by parsing, or by a record where its binary has a name of its own.
 func (p *pass) recognise(s *slot) {
-	if call, ok := command.Recognise(s.Command, p.want.binary); ok {
-		s.Counting = call.Counting()
-		s.legacy = call.Legacy && s.Counting != ""
+	if ours, ok := command.Recognise(s.Command, p.want.binary); ok {
+		s.Counting = ours.Counting()
+		s.legacy = ours.Legacy && s.Counting != ""
 		return
 	}
 	for _, record := range append([]Record{p.old}, p.others...) {
@@ -94,7 +94,7 @@ func (p *pass) recognise(s *slot) {
 func (p *pass) locate(c claim, slots []*slot, eligible func(*slot) bool) *slot {
 	return first(slots,
 		func(s *slot) bool {
-			return s.Command == c.Command && eligible(s) && p.sameMatcher(s.handler, c.handler)
+			return p.identical(s.handler, c.handler) && eligible(s)
 		},
 		func(s *slot) bool { return s.Command == c.Command && eligible(s) && !c.Twin },
 		func(s *slot) bool { return c.Counting != "" && s.Counting == c.Counting && eligible(s) })
@@ -115,6 +115,11 @@ func (p *pass) sameMatcher(a, b handler) bool {
 	matchesAll := func(matcher string) bool { return matcher == "" || matcher == "*" || matcher == ".*" }
 	return a.Matcher == b.Matcher || matchesAll(a.Matcher) && matchesAll(b.Matcher) ||
 		slices.Contains(p.editor.Events.IgnoreMatcher, a.Event)
+}
+
+// identical reports whether two handlers are one hook, whatever their other fields.
+func (p *pass) identical(a, b handler) bool {
+	return a.Event == b.Event && a.call == b.call && p.sameMatcher(a, b)
 }
 
 // disjoint reports whether two matchers are plain lists of names that cannot both match. One
@@ -143,7 +148,7 @@ func (p *pass) names(matcher string) []string {
 // governed lists the fields that x7.yaml has a say on even by its silence. Any other field that x7
 // did not write is the user's.
 func (p *pass) governed() []string {
-	return slices.AppendSeq([]string{timeoutKey}, maps.Values(p.editor.Shape.CommandKeys))
+	return slices.AppendSeq(append(variantKeys(), timeoutKey), maps.Values(p.editor.Shape.CommandKeys))
 }
 
 // satisfies reports whether a slot already is the wanted handler.
@@ -166,5 +171,5 @@ func (p *pass) supersedes(h, old handler) bool {
 	if h.Counting != "" {
 		return old.Counting != ""
 	}
-	return h.Event == old.Event && (h.replaces(old.Command) || h.Command == old.Command && p.sameMatcher(h, old))
+	return h.Event == old.Event && (h.replaces(old.Command) || p.identical(h, old))
 }

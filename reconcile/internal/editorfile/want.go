@@ -11,7 +11,12 @@
 //   - for a given Want, its time grows in step with the size of the file.
 package editorfile
 
-import "slices"
+import (
+	"slices"
+	"strings"
+
+	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
+)
 
 // Want is what x7 puts into one file. The zero Want takes everything of x7's out.
 type Want struct {
@@ -29,16 +34,37 @@ func (w Want) counts() bool {
 
 // handler is one hook on one native event.
 type handler struct {
-	Hook     string   `json:"hook,omitempty"`     // the name of a declared hook
-	Counting string   `json:"counting,omitempty"` // or the command of a counting one
-	Event    string   `json:"event"`
-	Matcher  string   `json:"matcher,omitempty"`
-	Command  string   `json:"command"`
-	Fields   string   `json:"fields"` // a JSON object: all of it, Command included, but the matcher
+	Hook     string `json:"hook,omitempty"`     // the name of a declared hook
+	Counting string `json:"counting,omitempty"` // or the command of a counting one
+	Event    string `json:"event"`
+	Matcher  string `json:"matcher,omitempty"`
+	call
+	Fields   string   `json:"fields"` // a JSON object: all of it, the call included, but the matcher
 	Replaces []string `json:"-"`
 }
 
-func (h handler) replaces(command string) bool { return slices.Contains(h.Replaces, command) }
+func (h handler) replaces(command string) bool {
+	return slices.ContainsFunc(h.Replaces, func(old string) bool { return strings.TrimSpace(old) == command })
+}
+
+// call is what a handler runs. Two with the same call and matcher are one hook.
+type call struct {
+	Command string `json:"command"` // without the white space around it, which a YAML block adds
+	// Variant stands for the fields that make one command several hooks: its arguments and its condition.
+	Variant string `json:"variant,omitempty"`
+}
+
+func variantKeys() []string { return []string{"args", "if"} }
+
+func callOf(fields *jsonedit.Node) call {
+	c := call{Command: strings.TrimSpace(fields.Member(commandKey).Text())}
+	for _, key := range variantKeys() {
+		if value := fields.Member(key); value != nil {
+			c.Variant += key + jsonedit.Fingerprint(value.JSON())
+		}
+	}
+	return c
+}
 
 // The keys that every editor spells alike.
 const (
