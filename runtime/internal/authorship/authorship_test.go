@@ -79,6 +79,7 @@ func TestPoolHandsOutOnlyCredibleRuns(t *testing.T) {
 		{"light, in another place", "0a|1x = 1|0b|0c", "a|b|c", "f", "0a|0b|0c", "a|b|c|x = 1", "000?"},
 		{"a brace from a longer run", "0a|1" + long + "|1}", "a", "f", "0a", "a|other|}", "0??"},
 		{"a lone line of a longer run", "0a|1" + long + "|1x = 1", "a", "g", "0b", "b|" + long, "0?"},
+		{"wrapped on the way", "0a|1func f() {|1" + long + "|1}", "a", "g", "0b", "b|func f() {|value = compute(|first_argument,|)|}", "011111"},
 		{"once only", "0a|1" + long, "a", "g", "0b", long + "|b|" + long, "10?"},
 		{"with its blank line at the other end", "0a|1" + long + "|1|0b", "a|b", "g", "0c", "c||" + long, "011"},
 		{"boilerplate", mark("0", "one|"+boilerplate) + "|" + mark("1", "two|"+boilerplate), "one|" + boilerplate, "g", "0b", "b|three|" + boilerplate, "0????"},
@@ -91,6 +92,16 @@ func TestPoolHandsOutOnlyCredibleRuns(t *testing.T) {
 				t.Errorf("got %s, want %s", batches(d), c.want)
 			}
 		})
+	}
+}
+
+func TestAnUnseenVersionGetsNoBatchByItsBraces(t *testing.T) {
+	like := marked("0f a {|1new|0}|2f b {|2}|0f c {")
+	for unseen, want := range map[string]string{"f a {|old|}|f c {": "0??0", "f a {|old|}|f b {|}|f c {": "0?0220"} {
+		d := NewDraft("f", split(unseen))
+		if d.Resemble(like); batches(d) != want {
+			t.Errorf("%s: got %s, want %s", unseen, batches(d), want)
+		}
 	}
 }
 

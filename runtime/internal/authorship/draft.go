@@ -42,6 +42,24 @@ func (d *Draft) Inherit(earlier []Line) []*Run {
 	return runs(d.Path, earlier, func(o int) bool { return !a.kept[o] })
 }
 
+// Resemble explains the lines of a version that was never seen by one that was, which may be later.
+// It has a batch only if it has a distinct line of it, or all of it: braces pair up by chance.
+func (d *Draft) Resemble(like []Line) {
+	a, present, partial := align(like, d.Lines), map[Batch]bool{0: true}, map[Batch]bool{}
+	for o, line := range like {
+		if batch := line.ID.Batch(); !a.kept[o] {
+			partial[batch] = true
+		} else if line.Weight > 0 && !line.common {
+			present[batch] = true
+		}
+	}
+	for n, o := range a.from {
+		if o != none && (present[like[o].ID.Batch()] || !partial[like[o].ID.Batch()]) {
+			d.Lines[n].ID = like[o].ID
+		}
+	}
+}
+
 // Borrow explains lines by a version that git may have brought in. Only what that version has beyond
 // the earlier one can have come from it, and only a run that is credible as a whole is taken.
 func (d *Draft) Borrow(source, earlier []Line) {

@@ -2,72 +2,6 @@ package authorship
 
 import "slices"
 
-// The letters and digits that make a run the same run when it turns up elsewhere.
-const (
-	// MoveWeight is git's threshold for a move.
-	MoveWeight = 20
-	// CopyWeight is git's threshold for a copy from another file.
-	CopyWeight = 40
-	// StaleWeight is for a run that left another file long ago, and may well be written anew.
-	StaleWeight = 100
-	// boilerplateWeight is for a part of a run that tells nothing otherwise.
-	boilerplateWeight = 200
-)
-
-// A Run is consecutive lines that left a file.
-type Run struct {
-	Path          string
-	Lines         []Line
-	Before, After uint64 // the keys of the lines that were around it, or edge
-	// Needs is the weight that a part must have to be recognised in another file; MoveWeight if 0.
-	Needs int
-
-	used   []bool
-	weight int
-}
-
-// edge stands for the start or the end of a file.
-const edge = ^uint64(0)
-
-func keyAt(lines []Line, i int) uint64 {
-	if i < 0 || i >= len(lines) {
-		return edge
-	}
-	return lines[i].Key
-}
-
-func runs(path string, lines []Line, in func(int) bool) []*Run {
-	var all []*Run
-	for from, to := range stretches(len(lines), in) {
-		all = append(all, &Run{Path: path, Lines: lines[from:to], Before: keyAt(lines, from-1), After: keyAt(lines, to)})
-	}
-	return all
-}
-
-// whole reports whether the run was all of its file.
-func (r *Run) whole() bool { return r.Before == edge && r.After == edge }
-
-// Used reports whether any of the run has been found again.
-func (r *Run) Used() bool { return slices.Contains(r.used, true) }
-
-// Rest returns the parts of the run that have not been found again.
-func (r *Run) Rest() []*Run {
-	if !r.Used() {
-		return []*Run{r}
-	}
-	rest := runs(r.Path, r.Lines, func(i int) bool { return !r.used[i] })
-	for _, part := range rest {
-		part.Needs = r.Needs
-		if part.Before == edge {
-			part.Before = r.Before
-		}
-		if part.After == edge {
-			part.After = r.After
-		}
-	}
-	return rest
-}
-
 // A Pool hands lines that left a file to the place where they turn up. Each is handed out once:
 // a second copy belongs to whoever made it.
 type Pool struct {
@@ -163,8 +97,7 @@ type match struct {
 	place
 	from, to, weight int
 	texts            int // its lines that have weight
-	// distinct is set if it holds more than boilerplate: a line that stands once in each of the two files.
-	distinct bool
+	distinct         bool
 }
 
 // Reclaim explains the open lines that are in the pool.
@@ -173,27 +106,31 @@ func (p *Pool) Reclaim(d *Draft) {
 		return
 	}
 	for from, to := range stretches(len(d.Lines), d.open) {
-		var drawnOn []*Run
-		taken := map[*Run]int{}
+		weight, tried := weigh(d.Lines[from:to]), map[*Run]bool{}
 		for i := from; i < to; i++ {
-			m, found := p.longest(d, i)
-			if !found {
-				continue
+			for _, place := range p.candidates(d.Lines[i].Key) {
+				run := place.run
+				if d.open(i) && run.distinct(place.at, d.Lines[i]) && !run.used[place.at] && 2*weight > run.weight && !tried[run] {
+					tried[run] = true
+					// Wrapping may have made several lines of each.
+					const growth = 5
+					run.giveBlock(d, max(from, i-growth*(place.at+1)), min(to, i+growth*(len(run.Lines)-place.at+1)))
+				}
 			}
-			for n := m.from; n < m.to; n++ {
-				m.run.give(m.at+n-m.from, d, n)
-			}
-			if _, known := taken[m.run]; !known {
-				drawnOn = append(drawnOn, m.run)
-			}
-			taken[m.run] += m.weight
 		}
-		for _, run := range drawnOn {
-			if 2*taken[run] >= run.weight {
-				run.giveRest(d, from, to)
+		for i := from; i < to; i++ {
+			if m, found := p.longest(d, i); found {
+				for n := m.from; n < m.to; n++ {
+					m.run.give(m.at+n-m.from, d, n)
+				}
 			}
 		}
 	}
+}
+
+// distinct reports whether a line of the run and its like are more than boilerplate: each stands once in its file.
+func (r *Run) distinct(at int, like Line) bool {
+	return like.Weight > 0 && !like.common && !r.Lines[at].common
 }
 
 // Supersede gives the lines of the batches from first on the IDs of pooled lines that they are a copy of.
@@ -220,18 +157,38 @@ func (r *Run) give(at int, d *Draft, n int) {
 	}
 }
 
-// giveRest completes a block that moved with a change inside it, or with its blank line at the other end.
-func (r *Run) giveRest(d *Draft, from, to int) {
-	spare := map[uint64][]int{}
-	for at, line := range r.Lines {
-		if !r.used[at] {
-			spare[line.Key] = append(spare[line.Key], at)
+// giveBlock explains d.Lines[from:to] by a run that has moved there as a whole, if most of it is there.
+// It may have been wrapped or changed on the way, or have its blank line at the other end.
+func (r *Run) giveBlock(d *Draft, from, to int) {
+	a := align(r.Lines, d.Lines[from:to])
+	weight, texts, first, last := 0, 0, to, from
+	for n, o := range a.from {
+		if line := d.Lines[from+n]; o != none && d.open(from+n) && !r.used[o] && line.Weight > 0 {
+			weight, texts, first, last = weight+int(line.Weight), texts+1, min(first, from+n), from+n
 		}
 	}
-	for n := from; n < to && len(spare) > 0; n++ {
-		if places := spare[d.Lines[n].Key]; len(places) > 0 && d.open(n) {
-			r.give(places[0], d, n)
-			spare[d.Lines[n].Key] = places[1:]
+	if weight < r.needs(d) || 2*weight <= r.weight || texts == 1 && weight < r.weight {
+		return
+	}
+	free := slices.Clone(r.used)
+	spare := map[uint64][]int{}
+	for o, kept := range a.kept {
+		if free[o] = !free[o]; free[o] && !kept && r.Lines[o].Weight == 0 {
+			spare[r.Lines[o].Key] = append(spare[r.Lines[o].Key], o)
+		}
+		r.used[o] = r.used[o] || kept
+	}
+	for n, o := range a.from {
+		if o != none && free[o] {
+			r.give(int(o), d, from+n)
+		}
+	}
+	for _, side := range [...]struct{ n, step int }{{first - 1, -1}, {last + 1, 1}} {
+		for n := side.n; n >= from && n < to && d.Lines[n].Weight == 0; n += side.step {
+			if places := spare[d.Lines[n].Key]; len(places) > 0 && d.open(n) {
+				r.give(places[0], d, n)
+				spare[d.Lines[n].Key] = places[1:]
+			}
 		}
 	}
 }
@@ -260,7 +217,7 @@ func (p *Pool) longest(d *Draft, i int) (best match, found bool) {
 		for n := m.from; n < m.to; n++ {
 			if line := d.Lines[n]; d.open(n) && line.Weight > 0 {
 				m.weight, m.texts = m.weight+int(line.Weight), m.texts+1
-				m.distinct = m.distinct || !line.common && !run.Lines[n+shift].common
+				m.distinct = m.distinct || run.distinct(n+shift, line)
 			}
 		}
 		if m.to > i && m.credible(d) && (!found || m.weight > best.weight) {

@@ -170,6 +170,7 @@ func (c *checkpoint) begin(change *change) bool {
 		if change.earlier = c.identify(c.records, change.path, baseline.content, nil); baseline.skipped {
 			change.writers = nil
 		}
+		c.remember(c.records, change.path, change.earlier)
 	case change.fromHead || history && (!change.known || change.fleeting):
 		change.earlier = c.identify(c.records, change.path, c.object(at(c.head, change.path)).content, nil)
 	}

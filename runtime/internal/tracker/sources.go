@@ -22,7 +22,7 @@ func (t *Tree) draftOf(r records, path string, blob *content, like []authorship.
 		like = t.seenLines(r, path)
 	}
 	draft := authorship.NewDraft(path, lines)
-	draft.Inherit(like)
+	draft.Resemble(like)
 	if len(draft.Open()) > 0 {
 		if last := t.object(committed).copy(); t.recall(r, path, last) {
 			draft.Borrow(last, like)
