@@ -66,7 +66,6 @@ func Stats(options StatsOptions) (result StatsResult, err error) {
 	authors, editors, models, weeks, repos := grouping{}, grouping{}, grouping{}, grouping{}, grouping{}
 	seen, done, total := map[string]bool{}, 0, 0
 	for _, source := range sources {
-		defer source.Close()
 		if options.Progress != nil {
 			total += source.Size(options.Range)
 		}
@@ -94,6 +93,7 @@ func Stats(options StatsOptions) (result StatsResult, err error) {
 			}
 			return nil
 		})
+		source.Close()
 		for _, warning := range source.Warnings() {
 			if len(sources) > 1 {
 				warning = source.name + ": " + warning

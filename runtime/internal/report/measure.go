@@ -72,7 +72,7 @@ func (r *Reader) readNotes(commits []*Commit) error {
 	for _, c := range commits {
 		blobs = append(blobs, r.notes[c.ID])
 	}
-	return r.readBlobs(blobs, maxNote, func(i int, text []byte) {
+	return r.readBlobs(noteServer, blobs, maxNote, func(i int, text []byte) {
 		if note, err := notes.Parse(string(text)); err != nil {
 			r.skip(badNote, commits[i].ID)
 		} else {
@@ -130,7 +130,7 @@ func (r *Reader) dropExcluded(lists ...*[]git.Change) error {
 		}
 	}
 	generated := map[string]bool{}
-	err = r.readBlobs(blobs, headerSize, func(i int, start []byte) { generated[blobs[i]] = exclude.Generated(start) })
+	err = r.readBlobs(headerServer, blobs, headerSize, func(i int, start []byte) { generated[blobs[i]] = exclude.Generated(start) })
 	for _, list := range lists {
 		*list = slices.DeleteFunc(*list, func(change git.Change) bool {
 			counts, ruled := rulings[change.Path]

@@ -2,9 +2,8 @@ package report
 
 import (
 	"bufio"
-	"bytes"
+	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -13,41 +12,16 @@ import (
 	"github.com/x7-code-line/x7/runtime/internal/git"
 )
 
-// stream runs git with lines on its stdin, and hands its output to read as it comes.
-func (r *Reader) stream(input []string, read func(*bufio.Reader) error, args ...string) error {
-	var complaint bytes.Buffer
-	cmd := r.git.Command(args...)
-	cmd.Stdin, cmd.Stderr = strings.NewReader(strings.Join(input, "\n")+"\n"), &complaint
-	cmd.Env = append(slices.Clip(cmd.Env), "GIT_FLUSH=0")
-	out, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
-		return err
-	}
-	if err = read(bufio.NewReaderSize(out, 64<<10)); errors.Is(err, io.EOF) {
-		err = nil
-	} else if err != nil {
-		_ = cmd.Process.Kill()
-	}
-	failure := cmd.Wait()
-	if _, cause, found := strings.Cut(complaint.String(), "fatal: "); found && failure != nil {
-		cause, _, _ = strings.Cut(cause, "\n")
-		return fmt.Errorf("git %s in %s: %s", args[0], r.git.Root, cause)
-	}
-	if err == nil && failure != nil {
-		return fmt.Errorf("git %s in %s: %w", args[0], r.git.Root, failure)
-	}
-	return err
-}
+// endOfBatch returns a line that no repository holds. diff-tree echoes a line that names no object,
+// and flushes its output.
+func endOfBatch() string { return "end " + rand.Text() }
 
 // readBlobs gives each blob's first bytes to use, which may not keep them. One that is missing has none.
-func (r *Reader) readBlobs(ids []string, limit int, use func(i int, start []byte)) error {
+func (r *Reader) readBlobs(server int, ids []string, limit int, use func(i int, start []byte)) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	return r.stream(ids, func(out *bufio.Reader) error {
+	return r.ask(server, ids, func(out *bufio.Reader) error {
 		var start []byte
 		for i := range ids {
 			header, err := out.ReadString('\n')
@@ -65,7 +39,7 @@ func (r *Reader) readBlobs(ids []string, limit int, use func(i int, start []byte
 			use(i, start)
 		}
 		return nil
-	}, "cat-file", "--batch", "--buffer")
+	}, "cat-file", "--batch")
 }
 
 // diff sets each commit's changes to its first parent. Without numstat, no blob is read.
@@ -79,21 +53,31 @@ func (r *Reader) diff(commits []*Commit, numstat bool) error {
 			args = append(args, flag)
 		}
 	}
+	server, end := rawServer, endOfBatch()
+	if numstat {
+		server = numstatServer
+	}
 	var input []string
 	for _, c := range commits {
 		input = append(input, strings.Join(append([]string{c.ID}, c.parents[:min(len(c.parents), 1)]...), " "))
 	}
-	return r.stream(input, func(out *bufio.Reader) error {
-		var text strings.Builder
-		_, err := out.WriteTo(&text)
-		fields := strings.Split(text.String(), "\x00")
-		for _, c := range commits {
-			if len(fields) > 0 && fields[0] == c.ID {
-				c.changes, fields = git.ParseDiff(fields[1:])
+	var text strings.Builder
+	err := r.ask(server, append(input, end), func(out *bufio.Reader) error {
+		for !strings.HasSuffix(text.String(), end+"\n") {
+			part, err := out.ReadSlice('\n')
+			if text.Write(part); err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+				return err
 			}
 		}
-		return err
+		return nil
 	}, args...)
+	fields := strings.Split(text.String(), "\x00")
+	for _, c := range commits {
+		if len(fields) > 0 && fields[0] == c.ID {
+			c.changes, fields = git.ParseDiff(fields[1:])
+		}
+	}
+	return err
 }
 
 // resolve sets each merge's own files: those with lines that none of its parents has.
@@ -105,7 +89,8 @@ func (r *Reader) resolve(merges []*Commit) error {
 	for _, c := range merges {
 		input = append(input, c.ID)
 	}
-	return r.stream(input, func(out *bufio.Reader) error {
+	end := endOfBatch()
+	return r.ask(mergeServer, append(input, end), func(out *bufio.Reader) error {
 		var merge *Commit
 		var file *git.Change
 		novel := "" // starts such a line, within a hunk
@@ -113,7 +98,7 @@ func (r *Reader) resolve(merges []*Commit) error {
 			line, err := out.ReadString('\n')
 			line = strings.TrimSuffix(line, "\n")
 			switch path, isFile := strings.CutPrefix(line, "diff --cc "); {
-			case err != nil:
+			case err != nil || line == end:
 				return err
 			case len(merges) > 0 && line == merges[0].ID:
 				merge, merges, file = merges[0], merges[1:], nil

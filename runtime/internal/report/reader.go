@@ -25,6 +25,7 @@ type Reader struct {
 	counted bool              // by a base
 	notes   map[string]string // each note's blob, by commit
 	cut     map[string]bool   // the commits of a shallow clone whose parents are missing
+	servers [servers]server
 
 	lock     sync.Mutex // for what follows, which the batches of a walk share
 	tree     *tracker.Tree
@@ -57,7 +58,12 @@ func Open(m schemas.Machine, repo schemas.Repository, ignore []string) (*Reader,
 }
 
 // Close ends the git processes that the Reader started.
-func (r *Reader) Close() { r.tree.Close() }
+func (r *Reader) Close() {
+	for i := range r.servers {
+		r.servers[i].stop()
+	}
+	r.tree.Close()
+}
 
 // A fault is a kind of thing that a report leaves out.
 type fault int

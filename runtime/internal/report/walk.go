@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	goruntime "runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -106,11 +105,10 @@ func (r *Reader) list(input, args []string, use func(*Commit) error) error {
 	}, append([]string{"rev-list", "--encoding=UTF-8", format}, args...)...)
 }
 
-// batchSize bounds the memory of a walk, and of the git processes that it starts.
-const batchSize = 500
+// These bound the memory of a walk. Batches overlap, so that git compares one while headers are read for another.
+const batchSize, batchesAhead = 250, 2
 
 // Walk gives the commits to use in batches, the newest first, with the number passed over so far.
-// A few batches are measured at once.
 func (r *Reader) Walk(selection Selection, use func(commits []*Commit, passed int) error) error {
 	since, badDate := r.since(selection.Since)
 	revisions, err := r.revisions(selection.Range)
@@ -140,7 +138,7 @@ func (r *Reader) Walk(selection Selection, use func(commits []*Commit, passed in
 		started := batch{next.commits, next.passed, make(chan error, 1)}
 		go func() { started.done <- r.measure(started.commits) }()
 		running, next.commits = append(running, started), nil
-		return settle(min(goruntime.NumCPU(), 3))
+		return settle(batchesAhead)
 	}
 	err = r.list(nil, revisions, func(c *Commit) error {
 		if next.passed++; c.Date.Unix() >= since || since == 0 {
