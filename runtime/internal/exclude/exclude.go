@@ -80,7 +80,7 @@ func Binary(content []byte) bool { return bytes.IndexByte(content[:min(len(conte
 // Generated reports whether the comments that open a file say that a program wrote it.
 // The same words further down are a generator's own source, or documentation.
 func Generated(content []byte) bool {
-	header := strings.ToLower(openingComments(string(content[:min(len(content), 8000)])))
+	header := strings.ToLower(openingComments(content[:min(len(content), 8000)]))
 	says := func(phrases ...string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(header, phrase) })
 	}
@@ -93,11 +93,11 @@ func Generated(content []byte) bool {
 
 // openingComments returns the comments before a file's third line of anything else. Two are allowed
 // for the likes of <?php, "use strict" and a package clause.
-func openingComments(text string) string {
+func openingComments(text []byte) string {
 	var comments strings.Builder
 	closer, others := "", 0
-	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
-		line = strings.TrimSpace(line)
+	for raw := range bytes.Lines(bytes.TrimPrefix(text, []byte("\uFEFF"))) {
+		line := string(bytes.TrimSpace(raw))
 		rest, comment := line, closer != "" || line == ""
 		for _, pair := range [...][2]string{{"/*", "*/"}, {"<!--", "-->"}, {`"""`, `"""`}, {"(*", "*)"}, {"{-", "-}"}} {
 			if after, found := strings.CutPrefix(line, pair[0]); found && closer == "" {
