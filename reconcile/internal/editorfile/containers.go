@@ -95,9 +95,10 @@ func (p *pass) needed() map[string]jsonedit.Kind {
 		for depth := range s.Path {
 			kinds[id(s.Path[:depth])] = jsonedit.Object
 		}
-		if s.Role == item {
+		switch s.Role {
+		case item:
 			kinds[id(s.Path)] = jsonedit.List
-		} else if s.Role == container {
+		case container:
 			kinds[id(s.Path)] = jsonedit.Value(s.Value).Kind()
 		}
 	}
