@@ -228,18 +228,19 @@ func (p *Pool) longest(d *Draft, i int) (best match, found bool) {
 }
 
 // credible accepts a match that is heavy enough, or a whole run that is back in its place.
-// Out of a longer run, boilerplate is more likely written anew than moved. So is a lone line in
-// another file, such as an import.
+// Boilerplate is more likely written anew than moved, unless it is all that went and all that came.
+// So is a lone line out of a longer run in another file, such as an import.
 func (m match) credible(d *Draft) bool {
-	telling := m.distinct && (m.texts > 1 || m.run.Path == d.Path)
-	if m.weight >= m.run.needs(d) && (telling || m.weight >= min(m.run.weight, boilerplateWeight)) {
+	telling := m.distinct && (m.texts > 1 || m.run.Path == d.Path) || m.weight >= boilerplateWeight
+	alone := (m.from == 0 || !d.open(m.from-1)) && (m.to == len(d.Lines) || !d.open(m.to))
+	if m.weight >= m.run.needs(d) && (telling || m.weight >= m.run.weight && (m.distinct || alone)) {
 		return true
 	}
 	if m.run.Path != d.Path || m.to-m.from < len(m.run.Lines) {
 		return false
 	}
 	before, after := m.run.Before == keyAt(d.Lines, m.from-1), m.run.After == keyAt(d.Lines, m.to)
-	if m.weight == 0 {
+	if !m.distinct {
 		return before && after
 	}
 	return before || after && m.run.After != edge

@@ -44,6 +44,19 @@ func runs(path string, lines []Line, in func(int) bool) []*Run {
 	return all
 }
 
+// Batches returns a run for each stretch of lines that came in one batch.
+func Batches(path string, lines []Line) (all []*Run) {
+	for from, to := 0, 1; from < len(lines); to++ {
+		if batch := lines[from].ID.Batch(); to == len(lines) || lines[to].ID.Batch() != batch {
+			if batch != 0 {
+				all = append(all, &Run{Path: path, Lines: lines[from:to], Before: keyAt(lines, from-1), After: keyAt(lines, to)})
+			}
+			from = to
+		}
+	}
+	return all
+}
+
 // whole reports whether the run was all of its file.
 func (r *Run) whole() bool { return r.Before == edge && r.After == edge }
 

@@ -45,9 +45,9 @@ func (r *Run) note(change func()) {
 func (r *Run) within(base schemas.Base, command string, work func(*tracker.Tracker) error) {
 	r.note(func() { r.current = base.StateDir })
 	t, err := tracker.Open(r.machine, base, r.debug)
-	defer t.Close()
-	t.Log.Debug("%s for the base %s", command, base.Dir)
 	if err == nil {
+		defer t.Close()
+		t.Log.Debug("%s for the base %s", command, base.Dir)
 		err = work(t)
 	}
 	if err != nil {

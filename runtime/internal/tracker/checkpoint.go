@@ -167,12 +167,12 @@ func (c *checkpoint) begin(change *change) bool {
 	case slices.ContainsFunc(change.writers, (*call).claimsAnything):
 		// The scan before the call would have seen it, had it differed from that HEAD.
 		baseline := c.object(at(c.state.Head, change.path))
-		if change.earlier = c.identify(c.records, change.path, baseline.content, nil); baseline.skipped {
+		if change.earlier = c.identify(c.records, change.path, baseline.content); baseline.skipped {
 			change.writers = nil
 		}
 		c.remember(c.records, change.path, change.earlier)
 	case change.fromHead || history && (!change.known || change.fleeting):
-		change.earlier = c.identify(c.records, change.path, c.object(at(c.head, change.path)).content, nil)
+		change.earlier = c.identify(c.records, change.path, c.object(at(c.head, change.path)).content)
 	}
 	return true
 }

@@ -12,8 +12,9 @@ import (
 
 // An operation is the commit that git is about to make. Every way of making one comes down to this.
 type operation struct {
-	head  git.Commit
-	diffs Diffs
+	head   git.Commit
+	parent string // the first; "" if there is none
+	diffs  Diffs
 	// origins are the commits that it rewrites, whose counts it may have to carry along.
 	origins []*origin
 	// replays is set in a rebase or a cherry-pick. automatic is set where git alone made the content.
@@ -62,6 +63,7 @@ func (t *Tree) readOperation(parent process.Git) (*operation, error) {
 	if !amends && op.head.ID != "" {
 		parents = append([]string{op.head.ID}, t.Git.Merging()...)
 	}
+	op.parent = firstOf(parents)
 	op.diffs, err = diffsFrom(parents, func(parent string) ([]git.Change, error) {
 		if guess != "" && parent != "" && parent == parents[0] {
 			return guessed.changes, guessed.err

@@ -77,7 +77,7 @@ func (t *Tree) Written(head git.Commit, path string) (record Record, err error) 
 	err = t.transact(func(r records) error {
 		record = Record{}
 		authors := r.authors()
-		for n, line := range t.identify(r, path, t.read(path, t.stamp(path)).content, nil) {
+		for n, line := range t.identify(r, path, t.read(path, t.stamp(path)).content) {
 			if author := authors.of(line.ID); author != nil {
 				record.add(path, n+1, *author)
 			}

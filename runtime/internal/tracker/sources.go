@@ -6,12 +6,13 @@ import (
 	"github.com/x7-code-line/x7/runtime/internal/authorship"
 )
 
-// identify returns the lines of a blob with their IDs. A version that was never seen, such as one
-// that a rebase made elsewhere, is compared with like, or else with the nearest one that was.
-func (t *Tree) identify(r records, path string, blob *content, like []authorship.Line) []authorship.Line {
-	return t.draftOf(r, path, blob, like).Settle()
+// identify returns the lines of a blob with their IDs.
+func (t *Tree) identify(r records, path string, blob *content) []authorship.Line {
+	return t.draftOf(r, path, blob, nil).Settle()
 }
 
+// draftOf explains what it can of a blob. A version that was never seen, such as one that a rebase
+// made elsewhere, is compared with like, or else with the nearest one that was.
 func (t *Tree) draftOf(r records, path string, blob *content, like []authorship.Line) *authorship.Draft {
 	lines := blob.copy()
 	committed, history := t.history(r, path)

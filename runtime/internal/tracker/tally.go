@@ -74,6 +74,8 @@ type Record struct {
 	Lines   int          `json:"lines"`
 	Files   []FileRecord `json:"files,omitempty"`
 	Authors []Author     `json:"authors,omitempty"`
+
+	oldest authorship.Batch // among its lines; not stored
 }
 
 // A FileRecord lists such lines in one file.
@@ -140,6 +142,9 @@ func (t *Tree) tally(r records, diffs Diffs) (record Record) {
 		}
 		for _, n := range heaviest(counted, file.lines, file.Added) {
 			record.add(file.Path, n+1, *authors.of(file.lines[n].ID))
+			if batch := file.lines[n].ID.Batch(); record.oldest == 0 || batch < record.oldest {
+				record.oldest = batch
+			}
 		}
 	}
 	return record
@@ -161,7 +166,7 @@ func (t *Tree) candidates(r records, diffs Diffs) (candidates []*candidate) {
 		return !history
 	})
 	for _, change := range t.countable(own) {
-		if lines := t.identify(r, change.Path, t.object(change.New).content, nil); authorship.Offered(lines) {
+		if lines := t.identify(r, change.Path, t.object(change.New).content); authorship.Offered(lines) {
 			candidates = append(candidates, &candidate{Change: change, lines: lines})
 		}
 	}
@@ -206,7 +211,7 @@ func (t *Tree) inherited(r records, diffs Diffs, candidates []*candidate) map[au
 func poolOf(candidates []*candidate) *authorship.Pool {
 	var runs []*authorship.Run
 	for _, file := range candidates {
-		runs = append(runs, &authorship.Run{Path: file.Path, Lines: file.lines, Needs: authorship.StaleWeight})
+		runs = append(runs, authorship.Batches(file.Path, file.lines)...)
 	}
 	return authorship.NewPool(runs)
 }
