@@ -25,9 +25,8 @@ const (
 
 // Invocation is a hook command that does nothing but call x7.
 type Invocation struct {
-	Program string   // with its quotes removed and its variables as written, such as $HOME/.x7/bin/x7
-	Args    []string // the first is a counting command or an alias of one, git-HOOK, or run
-	Legacy  bool     // it goes through npx or node, as x7-code-line's hooks did
+	Args   []string // the first is a counting command or an alias of one, git-HOOK, or run
+	Legacy bool     // it goes through npx or node, as x7-code-line's hooks did
 }
 
 // Recognise reports whether text is one call to a command that x7 offers to hooks, in any form that
@@ -53,7 +52,7 @@ func Recognise(text string, binaries ...string) (Invocation, bool) {
 	if len(words) < 2 || !isX7(words[0], binaries) {
 		return Invocation{}, false
 	}
-	call := Invocation{Program: words[0], Args: words[1:], Legacy: legacy}
+	call := Invocation{Args: words[1:], Legacy: legacy}
 	hook, forGit := strings.CutPrefix(words[1], "git-")
 	if call.Counting() != "" || words[1] == "run" || forGit && slices.Contains(schemas.GitHookNames(), hook) {
 		return call, true

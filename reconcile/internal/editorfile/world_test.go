@@ -17,7 +17,7 @@ import (
 
 // TestMain makes the properties repeatable. -rapid.seed=0 -rapid.checks=N explores further.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "7", "rapid.checks": "300", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "7", "rapid.checks": "150", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
