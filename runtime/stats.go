@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 
@@ -32,14 +31,6 @@ type Figures struct {
 	UpperBound bool `json:"upper_bound"`
 }
 
-func (f *Figures) include(c *report.Commit, ai int) {
-	if f.Commits++; !c.Counted {
-		f.WithoutCount++
-	}
-	f.add(ai, c.Added)
-	f.UpperBound = f.UpperBound || c.UpperBound
-}
-
 // Group is the figures of one author, editor, model, week or repository.
 type Group struct {
 	Name string `json:"name"`
@@ -57,16 +48,15 @@ type StatsResult struct {
 }
 
 // Stats sums up commits by their trailers, their notes and this machine's records. It changes nothing.
-func Stats(options StatsOptions) (result StatsResult, err error) {
-	result.scope = options.scope()
+func Stats(options StatsOptions) (StatsResult, error) {
 	sources, warnings, err := options.sources()
 	if err != nil {
-		return result, err
+		return StatsResult{}, err
 	}
-	authors, editors, models, weeks, repos := grouping{}, grouping{}, grouping{}, grouping{}, grouping{}
-	seen, done, total := map[string]bool{}, 0, 0
-	for _, source := range sources {
-		if options.Progress != nil {
+	sum := newSum(len(sources) > 1)
+	done, total := 0, 0
+	if options.Progress != nil {
+		for _, source := range sources {
 			total += source.Size(options.Range)
 		}
 	}
@@ -75,18 +65,7 @@ func Stats(options StatsOptions) (result StatsResult, err error) {
 		before := done
 		err := source.Walk(report.Selection{Range: options.Range, Since: options.Since}, func(commits []*report.Commit, passed int) error {
 			for _, c := range commits {
-				if seen[c.ID] {
-					continue
-				} else if len(sources) > 1 {
-					seen[c.ID] = true // they may be clones of one another
-				}
-				year, week := c.Date.ISOWeek()
-				for _, figures := range []*Figures{&result.Total, authors.of(c.Author), weeks.of(fmt.Sprintf("%04d-W%02d", year, week)), repos.of(source.name)} {
-					figures.include(c, c.AI)
-				}
-				byEditor, byModel := c.Agents()
-				editors.split(c, byEditor)
-				models.split(c, byModel)
+				sum.include(c, source.name)
 			}
 			if done = before + passed; options.Progress != nil {
 				options.Progress(done, total)
@@ -105,13 +84,10 @@ func Stats(options StatsOptions) (result StatsResult, err error) {
 		}
 	}
 	if len(failures) == len(sources) {
-		return result, failures[0]
+		return StatsResult{}, failures[0]
 	}
-	for _, figures := range slices.AppendSeq(slices.Collect(maps.Values(editors)), maps.Values(models)) {
-		figures.Added = result.Total.Added
-	}
-	result.Authors, result.Editors, result.Models, result.Repos = authors.ranked(), editors.ranked(), models.ranked(), repos.ranked()
-	result.Weeks, result.Warnings = weeks.byName(), warnings
+	result := sum.result()
+	result.Warnings, result.scope = warnings, options.scope()
 	return result, nil
 }
 
@@ -187,33 +163,4 @@ func countedRepositories(m schemas.Machine) (repos []schemas.Repository, warning
 		}
 	}
 	return repos, warnings
-}
-
-type grouping map[string]*Figures
-
-func (g grouping) of(name string) *Figures {
-	if g[name] == nil {
-		g[name] = &Figures{}
-	}
-	return g[name]
-}
-
-func (g grouping) split(c *report.Commit, parts map[string]int) {
-	for name, lines := range parts {
-		g.of(name).include(c, lines)
-	}
-}
-
-func (g grouping) byName() []Group {
-	groups := make([]Group, 0, len(g))
-	for _, name := range slices.Sorted(maps.Keys(g)) {
-		groups = append(groups, Group{name, *g[name]})
-	}
-	return groups
-}
-
-func (g grouping) ranked() []Group {
-	groups := g.byName()
-	slices.SortStableFunc(groups, func(a, b Group) int { return cmp.Or(b.AI-a.AI, b.Added-a.Added) })
-	return groups
 }

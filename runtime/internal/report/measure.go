@@ -2,21 +2,14 @@ package report
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 
-	"github.com/x7-code-line/x7/runtime/internal/exclude"
 	"github.com/x7-code-line/x7/runtime/internal/git"
 	"github.com/x7-code-line/x7/runtime/internal/notes"
 	"github.com/x7-code-line/x7/runtime/internal/tracker"
 )
 
-const (
-	// maxNote allows for the transcripts in Git AI's older notes.
-	maxNote = 16 << 20
-	// headerSize is as much of a file as can show it to be generated.
-	headerSize = 8000
-)
+// maxNote allows for the transcripts in Git AI's older notes.
+const maxNote = 16 << 20
 
 func (c *Commit) isMerge() bool  { return len(c.parents) > 1 }
 func (c *Commit) hasCount() bool { return c.stated.found || c.note != nil || c.record != nil }
@@ -106,40 +99,6 @@ func (r *Reader) readRecords(commits, unread []*Commit) (err error) {
 	return nil
 }
 
-// dropExcluded leaves in each list the files with additions that count.
-func (r *Reader) dropExcluded(lists ...*[]git.Change) error {
-	paths := map[string]bool{}
-	for _, list := range lists {
-		*list = slices.DeleteFunc(*list, func(change git.Change) bool { return change.Added == 0 })
-		for _, change := range *list {
-			paths[change.Path] = true
-		}
-	}
-	r.lock.Lock()
-	rulings, err := r.tree.Rulings(slices.Collect(maps.Keys(paths)))
-	r.lock.Unlock()
-	if err != nil {
-		return err
-	}
-	var blobs []string
-	for _, list := range lists {
-		for _, change := range *list {
-			if _, ruled := rulings[change.Path]; !ruled {
-				blobs = append(blobs, change.New)
-			}
-		}
-	}
-	generated := map[string]bool{}
-	err = r.readBlobs(headerServer, blobs, headerSize, func(i int, start []byte) { generated[blobs[i]] = exclude.Generated(start) })
-	for _, list := range lists {
-		*list = slices.DeleteFunc(*list, func(change git.Change) bool {
-			counts, ruled := rulings[change.Path]
-			return !counts && (ruled || generated[change.New])
-		})
-	}
-	return err
-}
-
 // count takes the trailer's word over the lines that are known, and neither beyond the additions.
 func (c *Commit) count() {
 	c.Counted, c.Added, c.AI, c.UpperBound = true, additions(c.own), c.stated.count, c.stated.upperBound
@@ -185,18 +144,15 @@ func (c *Commit) detail() *tracker.Record {
 	return c.record
 }
 
-// Agents splits the commit's count by editor and by model.
-func (c *Commit) Agents() (editors, models map[string]int) {
-	editors, models = map[string]int{}, map[string]int{}
+// Agents gives the commit's count to use, in parts by who wrote them. An agent may have several.
+func (c *Commit) Agents(use func(editor, model string, lines int)) {
 	left := c.AI
-	add := func(author tracker.Author, lines int) {
+	give := func(author tracker.Author, lines int) {
 		if lines = min(lines, left); lines > 0 {
 			left -= lines
-			editors[cmp.Or(author.Editor, Unknown)] += lines
-			models[cmp.Or(author.Model, Unknown)] += lines
+			use(cmp.Or(author.Editor, Unknown), cmp.Or(author.Model, Unknown), lines)
 		}
 	}
-	c.lines(c.detail(), add)
-	add(tracker.Author{}, left)
-	return editors, models
+	c.lines(c.detail(), give)
+	give(tracker.Author{}, left)
 }

@@ -41,8 +41,10 @@ func readStatement(message string) (s statement) {
 		return s
 	}
 	if len(mentions) == 1 {
-		_, last := trailer.Parse(message, "#", false).Count()
-		s.count, s.upperBound = mentions[0].count, !last && bullets+quoted > 0
+		if s.count = mentions[0].count; bullets+quoted > 0 {
+			_, last := trailer.Parse(message, "#", false).Count()
+			s.upperBound = !last
+		}
 		return s
 	}
 	introduced := slices.ContainsFunc(mentions, func(m mention) bool { return m.afterText })

@@ -106,7 +106,7 @@ func (r *Reader) list(input, args []string, use func(*Commit) error) error {
 }
 
 // These bound the memory of a walk. Batches overlap, so that git compares one while headers are read for another.
-const batchSize, batchesAhead = 250, 2
+const batchSize, batchesAhead = 1000, 2
 
 // Walk gives the commits to use in batches, the newest first, with the number passed over so far.
 func (r *Reader) Walk(selection Selection, use func(commits []*Commit, passed int) error) error {
