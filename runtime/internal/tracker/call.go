@@ -21,6 +21,8 @@ const (
 type call struct {
 	key     string
 	changed bool
+	// waited is how long it waited for permission, where its end tells. What was saved then is the human's.
+	waited int64
 
 	Author   Author `json:"author"`
 	Subagent string `json:"subagent,omitempty"`
@@ -130,7 +132,7 @@ func (r records) end(c *call) {
 func (c *checkpoint) writers(change *change) (writers []*call) {
 	modified := cmp.Or(change.stamp.modified, c.Now.UnixNano())
 	for _, open := range c.calls {
-		if open.aimsAt(c.Tree, change.path) || open.covers(c.Tree) && modified > open.Started-int64(wellBefore) {
+		if open.aimsAt(c.Tree, change.path) || open.covers(c.Tree) && modified > open.Started+open.waited-int64(wellBefore) {
 			writers = append(writers, open)
 		}
 	}

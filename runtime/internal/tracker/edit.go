@@ -1,7 +1,9 @@
 package tracker
 
 import (
+	"bytes"
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -95,7 +97,8 @@ func (t *Tracker) EndEdit(event payload.Event, edits []Edit) error {
 	var readings []target
 	earlier := map[string][]byte{}
 	for _, a := range aims {
-		if before, exact := a.Before(a.text, git.MaxObject); exact {
+		unsaved := event.Call.Completion && !bytes.Contains(a.text, firstLine(a.Text))
+		if before, exact := a.Before(a.text, git.MaxObject); exact && !unsaved {
 			readings, earlier[a.tree.key+a.path] = append(readings, a.target(before, a.text)), before
 		}
 	}
@@ -123,12 +126,17 @@ func (t *Tracker) EndEdit(event payload.Event, edits []Edit) error {
 			now.fromHead = !begun
 			return nil
 		})
-		if ending.Ended = event.Call.Completion; !ending.Ended {
+		if ending.Ended = event.Call.Completion && readings == nil; !ending.Ended {
 			r.end(ending)
 		}
 		r.saveCalls(append(calls, ending))
 		return err
 	})
+}
+
+func firstLine(text string) []byte {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return []byte(strings.TrimSpace(line))
 }
 
 // observeEarlier stands in for the checkpoint before a call that had no event before it.

@@ -103,8 +103,7 @@ func (t *Tracker) EndSweep(event payload.Event, sweep Sweep) error {
 			return nil
 		}
 		if event.Call != nil && event.Call.Took > 0 {
-			// What was saved while the call waited for permission is the human's.
-			ending.Started = max(ending.Started, t.Now.Add(-event.Call.Took).UnixNano())
+			ending.waited = max(0, t.Now.Add(-event.Call.Took).UnixNano()-ending.Started)
 		}
 		if err := observeScans(r, append(calls, ending), scans); err != nil {
 			return err
