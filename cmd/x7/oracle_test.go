@@ -91,8 +91,8 @@ func (d *day) change(what string, edit func(author string, files map[string]sour
 	switch way {
 	case 0:
 		save(d.write)
-		if what != "add" && what != "rewrite" {
-			// Unseen, a function that is written where another has gone is a change to that one.
+		if what != "add" {
+			// Unseen, a function that is written beside one that has changed or gone may as well be that one.
 			d.during(d.shellCall("make"), func() {})
 		}
 	case 1:

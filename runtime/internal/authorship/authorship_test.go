@@ -55,6 +55,7 @@ func TestLinesKeepTheirAuthors(t *testing.T) {
 		{"a function between two like it", "0f a {|0\treturn|0}|0|0f c {|0\treturn|0}", "f a {|\treturn|}||f b {|\treturn|}||f c {|\treturn|}", "0000????000"},
 		{"a function that starts as the next does", "0x|0|0@Test|0f a", "x||@Test|f b||@Test|f a", "00???00"},
 		{"removing what came together", "0x|0|1@Test|1f b|1|0@Test|0f a", "x||@Test|f a", "0000"},
+		{"removing a whole paragraph", "0f a|1}|1|0f b|0}|0|0f c", "f a|}||f c", "0110"},
 		{"of two like lines the agent's goes", "0a|1}|0}|0b", "a|}|b", "000"},
 		{"a moved block", "1" + long + "|1}|0a|0b|0c", "a|b|c|" + long + "|}", "00011"},
 		{"a copy is new", "1" + long + "|0a", long + "|a|" + long, "10?"},

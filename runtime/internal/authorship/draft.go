@@ -54,7 +54,7 @@ func (d *Draft) Resemble(like []Line) {
 		}
 	}
 	for n, o := range a.from {
-		if o != none && (present[like[o].ID.Batch()] || !partial[like[o].ID.Batch()]) {
+		if o != none && d.open(n) && (present[like[o].ID.Batch()] || !partial[like[o].ID.Batch()]) {
 			d.Lines[n].ID = like[o].ID
 		}
 	}

@@ -60,11 +60,17 @@ func slideRuns(lines []Line, partners, back []int32, loose func(int) bool, cost 
 	}
 }
 
-// removalCost prefers to take away whole what came together, and then to take an agent's lines:
-// in doubt, those that stay are the human's.
+// removalCost prefers to take away whole what came together, then whole paragraphs, and then an
+// agent's lines: in doubt, those that stay are the human's.
 func (a *alignment) removalCost(from, to int) (cost int) {
 	for _, edge := range []int{from, to} {
-		if edge > 0 && edge < len(a.old) && a.old[edge-1].ID.Batch() == a.old[edge].ID.Batch() {
+		if edge == 0 || edge == len(a.old) {
+			continue
+		}
+		if a.old[edge-1].ID.Batch() == a.old[edge].ID.Batch() {
+			cost += 16 * maxSlide
+		}
+		if a.old[edge-1].Size > 0 {
 			cost += 4 * maxSlide
 		}
 	}

@@ -105,7 +105,7 @@ func (r *Run) hear(name string, event payload.Event, isPrompt bool) {
 	found := r.newSearch()
 	found.near(event.Dirs)
 	for _, group := range found.groups {
-		r.within(group.base, name, func(t *tracker.Tracker) error { return t.Hear(event, isPrompt) })
+		r.within(group, name, func(t *tracker.Tracker) error { return t.Hear(event, isPrompt) })
 	}
 }
 
@@ -119,7 +119,7 @@ func (r *Run) edit(name string, begins bool, event payload.Event) {
 	}
 	r.note(func() { r.losing = !begins })
 	for _, group := range found.groups {
-		r.within(group.base, name, func(t *tracker.Tracker) error {
+		r.within(group, name, func(t *tracker.Tracker) error {
 			if begins {
 				return t.BeginEdit(event, edits[group])
 			}
@@ -147,7 +147,7 @@ func (r *Run) sweep(name string, begins bool, event payload.Event) {
 		if effect.Writes {
 			sweep.Repos, sweep.Revisions = group.repos, effect.Revisions
 		}
-		r.within(group.base, name, func(t *tracker.Tracker) error {
+		r.within(group, name, func(t *tracker.Tracker) error {
 			switch {
 			case !opens:
 				return t.Hear(event, false)
@@ -168,12 +168,10 @@ func (r *Run) turn(name string, begins bool, event payload.Event) error {
 		for _, project := range base.Projects {
 			found.project(base, project, func(string) bool { return true })
 		}
-		var sweep tracker.Sweep
-		for _, group := range found.groups {
-			sweep.Repos = group.repos
-		}
+		in := append(found.groups, &group{base: base})[0]
+		sweep := tracker.Sweep{Repos: in.repos}
 		r.note(func() { r.losing = true })
-		r.within(base, name, func(t *tracker.Tracker) error {
+		r.within(in, name, func(t *tracker.Tracker) error {
 			t.Log.Note("%s: %d working trees", name, len(sweep.Repos))
 			if begins {
 				return t.BeginSweep(event, sweep)

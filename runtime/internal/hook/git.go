@@ -42,7 +42,7 @@ func (r *Run) Git(name string, args []string) error {
 		return nil
 	}
 	r.note(func() { r.committing = !strings.HasPrefix(name, "post-") })
-	r.within(in.base, "git-"+name, func(t *tracker.Tracker) error {
+	r.within(in, "git-"+name, func(t *tracker.Tracker) error {
 		c := &commit{Run: r, tree: t.Tree(repo), byHand: index == ""}
 		if !c.byHand {
 			c.tree.Git.UseIndex(r.path(index))

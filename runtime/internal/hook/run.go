@@ -20,9 +20,9 @@ type Run struct {
 	stderr, debug io.Writer
 
 	lock sync.Mutex // Fail may come while the work goes on
-	// current is the state folder being worked in. If the work fails, losing says whether an agent's
+	// current is the group being worked in. If the work fails, losing says whether an agent's
 	// lines may have been lost, and committing whether a commit goes without its count.
-	current            string
+	current            group
 	losing, committing bool
 }
 
@@ -42,12 +42,12 @@ func (r *Run) note(change func()) {
 }
 
 // within does work in one base. It reports a failure itself, so that other bases still get their turn.
-func (r *Run) within(base schemas.Base, command string, work func(*tracker.Tracker) error) {
-	r.note(func() { r.current = base.StateDir })
-	t, err := tracker.Open(r.machine, base, r.debug)
+func (r *Run) within(in *group, command string, work func(*tracker.Tracker) error) {
+	r.note(func() { r.current = *in })
+	t, err := tracker.Open(r.machine, in.base, r.debug)
 	if err == nil {
 		defer t.Close()
-		t.Log.Debug("%s for the base %s", command, base.Dir)
+		t.Log.Debug("%s for the base %s", command, in.base.Dir)
 		err = work(t)
 	}
 	if err != nil {
@@ -59,9 +59,9 @@ func (r *Run) within(base schemas.Base, command string, work func(*tracker.Track
 func (r *Run) Fail(command string, err error) {
 	r.lock.Lock()
 	defer r.lock.Unlock()
-	if r.current == "" {
+	if r.current.base.Dir == "" {
 		for base := range schemas.Bases(r.machine) {
-			r.current = base.StateDir
+			r.current.base = base
 			break
 		}
 	}
@@ -71,13 +71,17 @@ func (r *Run) Fail(command string, err error) {
 	} else {
 		fmt.Fprintf(r.stderr, "x7 %s: %s\n", logbook.Plain(command), logbook.Plain(summary))
 	}
-	if r.current == "" || errors.Is(err, errNoBase) {
+	if r.current.base.Dir == "" || errors.Is(err, errNoBase) {
 		return
 	}
-	book := logbook.Book{Dir: r.current}
+	book := logbook.Book{Dir: r.current.base.StateDir}
 	book.Fault(fmt.Errorf("%s: %w", command, err))
 	if r.losing {
-		book.MarkGap()
+		var gitDirs []string
+		for _, repo := range r.current.repos {
+			gitDirs = append(gitDirs, repo.GitDir)
+		}
+		book.MarkGap(gitDirs...)
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package logbook keeps the log of a state folder, and its note of when a hook last lost something.
+// Package logbook keeps the log of a state folder, and its notes of when a hook lost something.
 //
 // It touches those files alone, and never fails: a hook has nowhere else to turn.
 package logbook
@@ -18,8 +18,6 @@ import (
 // maxSize caps the log. A full one becomes the single older log. The rotating libraries prune in the
 // background and assume one writer, and a hook is one of many that live for milliseconds.
 const maxSize = 1 << 20
-
-const gapFile = "last-gap"
 
 // A Book is the log in Dir. Echo, if set, gets every line too.
 type Book struct {
@@ -51,42 +49,39 @@ func (b Book) write(level, message string) {
 	if b.Echo != nil {
 		fmt.Fprintln(b.Echo, "[x7-code-line]", Plain(message))
 	}
-	path := filepath.Join(b.Dir, schemas.LogFile)
-	if info, err := os.Lstat(path); err == nil && (info.Size() > maxSize || !info.Mode().IsRegular()) {
-		if os.Rename(path, path+".1") != nil {
-			return
-		}
-	}
-	// One short append is atomic, so hooks that log at once need no lock.
-	if file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err == nil {
-		fmt.Fprintf(file, "%s %s %s\n", time.Now().UTC().Format(time.RFC3339), level, strconv.QuoteToGraphic(message))
-		_ = file.Close()
-	}
+	b.append(schemas.LogFile, maxSize, fmt.Sprintf("%s %s %s\n", time.Now().UTC().Format(time.RFC3339), level, strconv.QuoteToGraphic(message)))
 }
 
 // Faults returns the faults in the log, the newest last.
 func (b Book) Faults() (faults []schemas.Fault) {
-	for _, name := range []string{schemas.LogFile + ".1", schemas.LogFile} {
-		data, _ := os.ReadFile(filepath.Join(b.Dir, name))
-		for line := range strings.Lines(string(data)) {
-			stamp, quoted, found := strings.Cut(strings.TrimSpace(line), " fault ")
-			at, badTime := time.Parse(time.RFC3339, stamp)
-			if message, badText := strconv.Unquote(quoted); found && badTime == nil && badText == nil {
-				faults = append(faults, schemas.Fault{Time: at, Message: message})
-			}
+	for line := range strings.Lines(b.read(schemas.LogFile)) {
+		stamp, quoted, found := strings.Cut(strings.TrimSpace(line), " fault ")
+		at, badTime := time.Parse(time.RFC3339, stamp)
+		if message, badText := strconv.Unquote(quoted); found && badTime == nil && badText == nil {
+			faults = append(faults, schemas.Fault{Time: at, Message: message})
 		}
 	}
 	return faults
 }
 
-// MarkGap notes that an agent's lines may have gone unrecorded just now.
-func (b Book) MarkGap() {
-	_ = os.WriteFile(filepath.Join(b.Dir, gapFile), strconv.AppendInt(nil, time.Now().UnixNano(), 10), 0o600)
+// append adds to a file. One that is full becomes the single older one.
+func (b Book) append(name string, limit int64, text string) {
+	path := filepath.Join(b.Dir, name)
+	if info, err := os.Lstat(path); err == nil && (info.Size() > limit || !info.Mode().IsRegular()) {
+		if os.Rename(path, path+".1") != nil {
+			return
+		}
+	}
+	// One short append is atomic, so hooks that write at once need no lock.
+	if file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err == nil {
+		fmt.Fprint(file, text)
+		_ = file.Close()
+	}
 }
 
-// LastGap returns the time of the last MarkGap in nanoseconds, or 0.
-func (b Book) LastGap() int64 {
-	data, _ := os.ReadFile(filepath.Join(b.Dir, gapFile))
-	at, _ := strconv.ParseInt(string(data), 10, 64)
-	return at
+// read returns what append has kept.
+func (b Book) read(name string) string {
+	older, _ := os.ReadFile(filepath.Join(b.Dir, name+".1"))
+	newer, _ := os.ReadFile(filepath.Join(b.Dir, name))
+	return string(older) + string(newer)
 }

@@ -168,17 +168,19 @@ func (c *checkpoint) sinceScan() {
 	}
 }
 
-// doubt says why a count of 0 cannot be trusted: a hook has lost something since the last commit.
+// doubt says why a count cannot be trusted: a hook has lost something since the last commit, and the
+// commit has lines that it may have been. Where nothing is known to be lost, only a 0 is doubted.
 func (c *checkpoint) doubt(op *operation, count int) string {
 	const remembered = 14 * 24 * time.Hour
-	gap := c.Log.LastGap()
-	if gap > c.state.Gap {
-		c.state.Gap, c.state.GapHead = gap, op.head.ID
+	gap := c.Log.LastGap(c.Git.GitDir)
+	if gap.At > c.state.Gap {
+		c.state.Gap, c.state.GapHead = gap.At, op.head.ID
 	}
-	if count > 0 || c.Now.Sub(time.Unix(0, gap)) > remembered || c.state.GapHead != op.head.ID || len(op.diffs.own()) == 0 {
+	if c.Now.Sub(time.Unix(0, gap.At)) > remembered || c.state.GapHead != op.head.ID ||
+		count >= additions(op.diffs.own()) || count > 0 && !gap.Certain {
 		return ""
 	}
-	return "a hook could not record an agent's work, so 0 may be wrong: `x7 doctor` shows the fault"
+	return fmt.Sprintf("a hook could not record an agent's work, so %d may be wrong: `x7 doctor` shows the fault", count)
 }
 
 func additions(changes []git.Change) (sum int) {

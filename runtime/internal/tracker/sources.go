@@ -26,7 +26,7 @@ func (t *Tree) draftOf(r records, path string, blob *content, like []authorship.
 	draft.Resemble(like)
 	if len(draft.Open()) > 0 {
 		if last := t.object(committed).copy(); t.recall(r, path, last) {
-			draft.Borrow(last, like)
+			draft.Resemble(last)
 		}
 	}
 	return draft
