@@ -122,7 +122,7 @@ type source struct {
 func (o StatsOptions) sources() (sources []source, warnings []string, err error) {
 	var repos []schemas.Repository
 	if !o.AllRepos {
-		repo, err := repositoryAround(o.Machine.Dir)
+		repo, err := historyAround(o.Machine.Dir)
 		if err != nil {
 			return nil, nil, err
 		}

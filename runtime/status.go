@@ -2,6 +2,8 @@ package runtime
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/x7-code-line/x7/runtime/internal/report"
 	"github.com/x7-code-line/x7/schemas"
@@ -72,9 +74,20 @@ func repositoryAround(path string) (schemas.Repository, error) {
 	return repo, nil
 }
 
+// historyAround also takes a bare clone.
+func historyAround(dir string) (schemas.Repository, error) {
+	dir = schemas.RealPath(dir)
+	_, noHead := os.Stat(filepath.Join(dir, "HEAD"))
+	_, noObjects := os.Stat(filepath.Join(dir, "objects", "pack"))
+	if noHead == nil && noObjects == nil && filepath.Base(dir) != ".git" {
+		return schemas.Repository{Root: dir, GitDir: dir, CommonDir: dir}, nil
+	}
+	return repositoryAround(dir)
+}
+
 // openReport opens the repository around the working folder.
 func openReport(m schemas.Machine, ignore []string) (*report.Reader, error) {
-	repo, err := repositoryAround(m.Dir)
+	repo, err := historyAround(m.Dir)
 	if err != nil {
 		return nil, err
 	}

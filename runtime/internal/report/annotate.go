@@ -35,7 +35,7 @@ func (r *Reader) WriteNotes(span string, progress func(done int)) (map[notes.Out
 	return outcomes, err
 }
 
-// recount finds the lines of a commit that was rewritten elsewhere, as by a forge, if they fit its count.
+// recount finds the lines of a commit that was squashed elsewhere, as by a forge, if they fit its count.
 func (c *Commit) recount(tree *tracker.Tree) error {
 	if c.isMerge() {
 		return nil

@@ -75,11 +75,18 @@ func (r *Reader) readNotes(commits []*Commit) error {
 }
 
 // readRecords finds this machine's records. unread are those of the commits that lack their changes.
-func (r *Reader) readRecords(commits, unread []*Commit) (err error) {
+func (r *Reader) readRecords(commits, unread []*Commit) error {
 	recorded := false
 	if r.consult(func(*tracker.Tree) error { recorded = true; return nil }); !recorded {
 		return nil
 	}
+	if err := r.lookUp(commits, unread); err != nil {
+		return err
+	}
+	return r.readReplays(commits)
+}
+
+func (r *Reader) lookUp(commits, unread []*Commit) error {
 	if err := r.diff(unread, false); err != nil {
 		return err
 	}

@@ -23,8 +23,11 @@ type process struct {
 
 func (r *Reader) start(args []string) (*process, error) {
 	// With git's own limits, one process alone passes 100 MB in a long history.
-	limits := []string{"-c", "core.deltaBaseCacheLimit=48m", "-c", "core.packedGitLimit=24m", "-c", "core.packedGitWindowSize=2m"}
-	p := &process{name: "git " + args[0] + " in " + r.git.Root, cmd: r.git.Command(append(limits, args...)...)}
+	settings := []string{"-c", "core.deltaBaseCacheLimit=48m", "-c", "core.packedGitLimit=24m", "-c", "core.packedGitWindowSize=2m"}
+	if r.git.Root == r.git.GitDir {
+		settings = append(settings, "-c", "mailmap.blob=HEAD:.mailmap") // git's own default in a bare clone
+	}
+	p := &process{name: "git " + args[0] + " in " + r.git.Root, cmd: r.git.Command(append(settings, args...)...)}
 	p.cmd.Env, p.cmd.Stderr = append(slices.Clip(p.cmd.Env), "GIT_FLUSH=0"), &p.complaint
 	in, noInput := p.cmd.StdinPipe()
 	out, noOutput := p.cmd.StdoutPipe()

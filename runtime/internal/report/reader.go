@@ -21,11 +21,12 @@ const Unknown = "unknown"
 
 // A Reader reads one repository. Close it.
 type Reader struct {
-	git     *git.Client
-	counted bool              // by a base
-	notes   map[string]string // each note's blob, by commit
-	cut     map[string]bool   // the commits of a shallow clone whose parents are missing
-	servers [servers]server
+	git       *git.Client
+	counted   bool              // by a base
+	notes     map[string]string // each note's blob, by commit
+	cut       map[string]bool   // the commits of a shallow clone whose parents are missing
+	servers   [servers]server
+	originals func() (map[uint64][]*Commit, error)
 
 	lock     sync.Mutex // for what follows, which the batches of a walk share
 	tree     *tracker.Tree
@@ -47,6 +48,7 @@ func Open(m schemas.Machine, repo schemas.Repository, ignore []string) (*Reader,
 		tree.Settings.Ignore = ignore
 	}
 	r := &Reader{git: tree.Git, tree: tree, counted: counted, cut: map[string]bool{}}
+	r.originals = sync.OnceValues(r.findOriginals)
 	_, err = os.Stat(tree.Store.Path)
 	r.recorded = err == nil
 	shallow, _ := os.ReadFile(filepath.Join(repo.CommonDir, "shallow")) // only a shallow clone has it

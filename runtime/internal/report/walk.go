@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/x7-code-line/x7/runtime/internal/git"
 	"github.com/x7-code-line/x7/runtime/internal/tracker"
 )
@@ -23,12 +25,13 @@ type Commit struct {
 	UpperBound bool
 	AI, Added  int
 
-	parents []string
-	stated  statement
-	changes []git.Change    // to the first parent
-	own     []git.Change    // the files with additions that count
-	record  *tracker.Record // this machine's
-	note    *tracker.Record
+	parents  []string
+	likeness uint64 // of what a rebase keeps: the author, the date and the message
+	stated   statement
+	changes  []git.Change    // to the first parent
+	own      []git.Change    // the files with additions that count
+	record   *tracker.Record // this machine's
+	note     *tracker.Record
 }
 
 // A Selection is the commits that a report covers.
@@ -97,6 +100,7 @@ func (r *Reader) list(input, args []string, use func(*Commit) error) error {
 			}
 			ids := strings.Fields(fields[1])
 			c := &Commit{ID: ids[0], parents: ids[1:], Author: fields[2], stated: readStatement(fields[4])}
+			c.likeness = xxhash.Sum64String(fields[2] + fields[3] + fields[4])
 			c.Date, _ = time.Parse(time.RFC3339, fields[3]) // git has none for a broken header
 			if err := use(c); err != nil {
 				return err
