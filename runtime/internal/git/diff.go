@@ -17,7 +17,7 @@ type Change struct {
 func DiffFlags() []string {
 	return []string{
 		"-z", "--raw", "--numstat", "--no-abbrev", "-M", "-l1000", "--diff-algorithm=myers",
-		"--no-ext-diff", "--no-textconv", "--no-relative", "--ignore-submodules", "--no-color",
+		"--no-ext-diff", "--no-textconv", "--ignore-submodules", "--no-color",
 	}
 }
 
