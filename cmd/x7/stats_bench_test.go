@@ -56,7 +56,7 @@ func BenchmarkStats(b *testing.B) {
 		var git, x7, gitCPU, x7CPU time.Duration
 		var peak int64
 		for b.Loop() {
-			took, state := run(nil, io.Discard, "git", "log", "--numstat")
+			took, state := run(nil, nil, "git", "log", "--numstat")
 			git, gitCPU = git+took, gitCPU+state.UserTime()+state.SystemTime()
 			var out strings.Builder
 			took, state = run(nil, &out, binary, "stats", "--json")
