@@ -1,6 +1,8 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/x7-code-line/x7/desired"
@@ -12,6 +14,18 @@ func configFlag(cmd *cobra.Command) *string {
 	file := cmd.Flags().StringP("file", "f", "", "the x7.yaml to use (default: $X7_CONFIG, else the nearest one)")
 	_ = cmd.MarkFlagFilename("file", "yaml", "yml") // fails only for a flag that does not exist
 	return file
+}
+
+// offerEditors lists the values of a command's --editor in its help, and completes them.
+func offerEditors(cmd *cobra.Command, others ...string) {
+	var names []string
+	for _, editor := range schemas.Editors() {
+		names = append(names, editor.Name)
+	}
+	names = append(names, others...)
+	cmd.Flag("editor").Usage += ": " + strings.Join(names, ", ")
+	// This fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc("editor", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // loadState loads the configuration for a command that plans or writes files.

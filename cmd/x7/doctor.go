@@ -37,7 +37,8 @@ Exits 1 if it finds an error, and 2 for misuse or a failure of its own.`,
 		}, flags.scan)
 	}
 	cmd := scan("doctor", "Say why a hook does not fire")
-	cmd.PersistentFlags().StringVar(&flags.editor, "editor", "", "look only at this editor: cursor, codex, claude, gemini, x-code; or at git")
+	cmd.PersistentFlags().StringVar(&flags.editor, "editor", "", "look only at the hooks of this editor, or of git")
+	offerEditors(cmd, "git")
 	cmd.PersistentFlags().StringVar(&flags.cwd, "cwd", "", "the `DIR` in which the editor starts (default: this one)")
 	cmd.PersistentFlags().BoolVar(&flags.asJSON, "json", false, "print the result as JSON")
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return exitError{2, err} })

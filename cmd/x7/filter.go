@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/x7-code-line/x7/reconcile"
-	"github.com/x7-code-line/x7/schemas"
 )
 
 func init() { commands = append(commands, newFilterCommand) }
@@ -27,14 +26,8 @@ On an error it prints nothing to standard output and exits 1.`,
 	}
 	file := configFlag(cmd)
 	editor := cmd.Flags().String("editor", "", "the editor whose file is on standard input")
-	// These fail only for a flag that does not exist.
-	_ = cmd.MarkFlagRequired("editor")
-	_ = cmd.RegisterFlagCompletionFunc("editor", func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
-		for _, known := range schemas.Editors() {
-			names = append(names, known.Name)
-		}
-		return names, cobra.ShellCompDirectiveNoFileComp
-	})
+	_ = cmd.MarkFlagRequired("editor") // fails only for a flag that does not exist
+	offerEditors(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		m, state, err := loadStateReadOnly(*file)
 		if err != nil {
