@@ -46,6 +46,9 @@ func Locate(options Options) (base string, err error) {
 	if applied, ok := appliedFrom(m, src.file); ok {
 		return applied, nil
 	}
+	if sibling, ok := siblingBase(m, src.dir); ok && !src.named && !options.ReadOnly {
+		return sibling, nil
+	}
 	// A file that came with a clone must not aim destroy at somebody's other base.
 	return base, l.confine(&State{Base: base}, nil)
 }

@@ -129,21 +129,32 @@ func find(options Options) (source, error) {
 // appliedTwin takes a linked worktree's copy of a file for the one that the repository is already
 // counted from, since a repository has one base.
 func appliedTwin(m schemas.Machine, src source) source {
-	repo, ok := schemas.FindRepository(src.dir)
-	if !ok || repo.GitDir == repo.CommonDir {
-		return src
-	}
-	base, ok := schemas.BaseCounting(m, repo)
+	base, ok := siblingBase(m, src.dir)
 	if !ok {
 		return src
 	}
-	twin, _ := sourceOfBase(m, base.Dir) // one that is lost has no file
+	twin, _ := sourceOfBase(m, base) // one that is lost has no file
 	theirs, _ := readFile(twin.file)
 	ours, _ := readFile(src.file)
-	if around, _ := schemas.FindRepository(base.Dir); around.CommonDir != repo.CommonDir || theirs == nil || !bytes.Equal(ours, theirs) {
+	if theirs == nil || !bytes.Equal(ours, theirs) {
 		return src
 	}
 	return twin
+}
+
+// siblingBase returns the base that counts the linked worktree around dir, if it lies in a working
+// tree of the same repository.
+func siblingBase(m schemas.Machine, dir string) (string, bool) {
+	repo, ok := schemas.FindRepository(dir)
+	if !ok || repo.GitDir == repo.CommonDir {
+		return "", false
+	}
+	base, ok := schemas.BaseCounting(m, repo)
+	if !ok {
+		return "", false
+	}
+	around, _ := schemas.FindRepository(base.Dir)
+	return base.Dir, around.CommonDir == repo.CommonDir
 }
 
 func sourceOfNamedBase(m schemas.Machine) (source, error) {

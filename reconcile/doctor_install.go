@@ -1,26 +1,22 @@
 package reconcile
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/x7-code-line/x7/desired"
+	"github.com/x7-code-line/x7/reconcile/internal/command"
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
+	"github.com/x7-code-line/x7/reconcile/internal/entry"
 	"github.com/x7-code-line/x7/reconcile/internal/finding"
 	"github.com/x7-code-line/x7/reconcile/internal/githook"
 	"github.com/x7-code-line/x7/reconcile/internal/program"
 	"github.com/x7-code-line/x7/schemas"
-)
-
-// A fault, or a commit without a trailer, is reported for so long, and only the last few are.
-const (
-	recent    = 7 * 24 * time.Hour
-	lastShown = 5
 )
 
 // checkup examines x7's own install.
@@ -51,11 +47,44 @@ func examineInstall(options DiagnoseOptions) []finding.Finding {
 	if installed {
 		c.checkBase(base, state)
 	}
-	// A linked worktree has a copy of the x7.yaml that its main checkout was applied from.
-	if covered := c.checkOtherBases(base.Dir); !installed && !covered && state != nil && state.File != "" {
-		c.report(finding.Drift, finding.Warning, finding.X7, state.File, "This configuration has not been applied on this machine.", applyAdvice(state))
+	if other := c.checkOtherBases(base.Dir); !installed && state != nil && state.File != "" {
+		c.reportUnapplied(state.File, other)
 	}
+	c.checkUpgrades()
 	return c.findings
+}
+
+// reportUnapplied is given what another base that covers this repository was applied from, if one does.
+func (c *checkup) reportUnapplied(file, applied string) {
+	// Naming the file with -f would vouch for one that may have come with a clone.
+	message, fix := "This configuration has not been applied on this machine.", "Run `x7 apply` in "+c.Machine.Dir+"."
+	if applied != "" {
+		ours, _ := os.ReadFile(file) // it has just been loaded
+		if theirs, err := os.ReadFile(applied); err == nil && bytes.Equal(ours, theirs) {
+			return // a linked worktree's copy
+		}
+		message = fmt.Sprintf("This configuration has not been applied: the repository is counted from %s.", applied)
+		fix = "Bring what you need into that configuration, and apply it."
+	}
+	c.report(finding.Drift, finding.Warning, finding.X7, file, message, fix)
+}
+
+// checkUpgrades looks for bases in reach that are still as the npm package x7-code-line left them.
+func (c *checkup) checkUpgrades() {
+	listed, _ := Bases(c.Machine) // without the list, no base is x7's
+	dirs := []string{schemas.RealPath(c.Machine.Dir), cmp.Or(c.here.Root, c.Machine.Home)}
+	for base := range schemas.Bases(c.Machine) {
+		dirs = append(dirs, base.Dir)
+	}
+	slices.Sort(dirs)
+	for _, dir := range slices.Compact(dirs) {
+		install, err := readStateFile[schemas.Install](filepath.Join(dir, plainStateDir, schemas.InstallFile))
+		if err == nil && install.found.Kind == entry.File && !install.current && !slices.Contains(listed, dir) {
+			c.report(finding.NotUpgraded, finding.Warning, finding.X7, install.path,
+				fmt.Sprintf("The base %s was installed by x7-code-line, and x7 has not upgraded it.", dir),
+				"Run `x7 install --dir PATH` there, with a --dir for each repository that it counts.")
+		}
+	}
 }
 
 func (c *checkup) baseAt(dir string) (schemas.Base, bool) {
@@ -69,8 +98,9 @@ func (c *checkup) baseAt(dir string) (schemas.Base, bool) {
 	return schemas.Base{}, false
 }
 
-// checkOtherBases looks for a base elsewhere that counts this repository, or whose globs would.
-func (c *checkup) checkOtherBases(examined string) (found bool) {
+// checkOtherBases looks for a base elsewhere that counts this repository, or whose globs would. It
+// returns that base's x7.yaml, or its folder if the defaults serve.
+func (c *checkup) checkOtherBases(examined string) (found string) {
 	for base := range schemas.Bases(c.Machine) {
 		var install schemas.Install
 		if base.Dir == examined || c.here.Root == "" || schemas.ReadState(filepath.Join(base.StateDir, schemas.InstallFile), &install) != nil {
@@ -82,7 +112,7 @@ func (c *checkup) checkOtherBases(examined string) (found bool) {
 		}
 		if base.Counts(c.here) || state != nil && slices.ContainsFunc(state.Repos, c.isHere) {
 			c.checkBase(base, state)
-			found = true
+			found = cmp.Or(install.Config, base.Dir)
 		}
 	}
 	return found
@@ -94,7 +124,7 @@ func applyAdvice(state *desired.State) string {
 	if state == nil || state.File == "" {
 		return "Run `x7 apply`."
 	}
-	return fmt.Sprintf("Run `x7 apply -f %s`.", state.File)
+	return fmt.Sprintf("Run `x7 apply -f %s`.", command.Quote(schemas.POSIX, filepath.ToSlash(state.File)))
 }
 
 // checkBase examines an installed base. state is nil if its configuration does not load.
@@ -107,6 +137,9 @@ func (c *checkup) checkBase(base schemas.Base, state *desired.State) {
 		if exists {
 			c.checkGitHooks(repo)
 		}
+	}
+	if s, err := observeSite(c.Machine, base.Dir); err == nil && s.setAside {
+		c.report(finding.LostRecords, finding.Warning, finding.X7, s.store, strings.Join(s.warnings, " "), applyAdvice(state))
 	}
 	if state != nil {
 		c.checkDrift(base, state)
@@ -183,42 +216,4 @@ func ownerOf(path string) string {
 		}
 	}
 	return finding.X7
-}
-
-func (c *checkup) checkHealth(base schemas.Base, state *desired.State) {
-	log := filepath.Join(base.StateDir, schemas.LogFile)
-	health, err := c.Health(base)
-	if err != nil {
-		c.report(finding.Fault, finding.Warning, finding.X7, base.StateDir, "x7's records cannot be read: "+err.Error()+".",
-			"Try again. If they are damaged, `x7 destroy --purge` and `x7 apply` start afresh.")
-	}
-	stamp := func(t time.Time) string { return t.Local().Format("2006-01-02 15:04:05") }
-	for _, editor := range schemas.Editors() {
-		configured := state != nil && slices.ContainsFunc(state.Editors, func(e desired.Editor) bool { return e.Name == editor.Name })
-		if last, called := health.LastCall[editor.Name]; called {
-			c.report(finding.LastCall, finding.Info, editor.Name, base.StateDir, fmt.Sprintf("%s last called x7 at %s.", editor.Title, stamp(last)),
-				"If you have used it since, see its other findings.")
-		} else if configured && err == nil {
-			c.report(finding.LastCall, finding.Info, editor.Name, base.StateDir, editor.Title+" has never called x7.",
-				"If you have used it since `x7 apply`, restart it and see its other findings.")
-		}
-	}
-	for _, fault := range lastRecent(health.Faults, func(f schemas.Fault) time.Time { return f.Time }) {
-		c.report(finding.Fault, finding.Warning, finding.X7, log, fmt.Sprintf("A hook met a fault at %s, and carried on: %s", stamp(fault.Time), fault.Message),
-			"If it recurs, read the log. Deleting the log clears this.")
-	}
-	for _, commit := range lastRecent(health.Unhooked, func(u schemas.UnhookedCommit) time.Time { return u.Time }) {
-		title := commit.Editor
-		if editor := schemas.EditorNamed(commit.Editor); editor != nil {
-			title = editor.Title
-		}
-		c.report(finding.Unhooked, finding.Warning, commit.Editor, commit.Repo,
-			fmt.Sprintf("%s made the commit %.12s at %s with git hooks off, so it has no trailer.", title, commit.Commit, stamp(commit.Time)),
-			"To add one before you push, run `git commit --amend --no-edit` yourself.")
-	}
-}
-
-func lastRecent[T any](events []T, when func(T) time.Time) []T {
-	events = slices.DeleteFunc(slices.Clone(events), func(event T) bool { return time.Since(when(event)) > recent })
-	return events[max(0, len(events)-lastShown):]
 }

@@ -32,7 +32,8 @@ type hooked struct {
 func secondBase(repo, other string) error {
 	if found, ok := schemas.RepositoryAt(repo); ok && found.GitDir != found.CommonDir {
 		return fmt.Errorf("%s is a worktree of a repository that the base %s counts, so its commits are counted already. "+
-			"A repository has one base: run x7 there", repo, other)
+			"Worktrees share their git hooks, and only that base's x7.yaml is applied: bring your changes into it and run "+
+			"`x7 apply` there, or run `x7 destroy` first to apply this one instead", repo, other)
 	}
 	return fmt.Errorf("%s is already counted by the base %s, and a repository has one base: take it out of repos in one "+
 		"of the two x7.yaml files and apply that, or run `x7 destroy` in %s", repo, other, other)

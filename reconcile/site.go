@@ -16,6 +16,9 @@ import (
 	"github.com/x7-code-line/x7/schemas"
 )
 
+// plainStateDir names the state folder of a base that is no repository's root, and of any that the npm package made.
+const plainStateDir = ".x7-code-line"
+
 // site is one base as it is found: its records, how far they can be trusted, and the other bases.
 type site struct {
 	machine         schemas.Machine
@@ -53,7 +56,7 @@ func observeSite(m schemas.Machine, base string) (*site, error) {
 		if err := s.refusePlanted(s.stateDir); err != nil {
 			return nil, err
 		}
-	} else if former := filepath.Join(base, ".x7-code-line"); s.hasFormer(former) {
+	} else if former := filepath.Join(base, plainStateDir); s.hasFormer(former) {
 		s.formerDir = former
 	}
 	err = s.readRecords()
@@ -67,7 +70,7 @@ func observeSite(m schemas.Machine, base string) (*site, error) {
 
 // inGitFolder reports whether the state folder lies where no clone or pull can write.
 func (s *site) inGitFolder() bool {
-	return s.stateDir != filepath.Join(s.base, ".x7-code-line")
+	return s.stateDir != filepath.Join(s.base, plainStateDir)
 }
 
 // vouched reports whether the state folder is known to be of this user's making.

@@ -76,12 +76,14 @@ const (
 
 // The codes about x7's own install.
 const (
-	BadConfig  = "X7D401"
-	Drift      = "X7D402"
-	NotCalled  = "X7D403"
-	Launcher   = "X7D404"
-	NotReached = "X7D405"
-	LastCall   = "X7D406"
-	Fault      = "X7D407"
-	Unhooked   = "X7D408"
+	BadConfig   = "X7D401"
+	Drift       = "X7D402"
+	NotCalled   = "X7D403"
+	Launcher    = "X7D404"
+	NotReached  = "X7D405"
+	LastCall    = "X7D406"
+	Fault       = "X7D407"
+	Unhooked    = "X7D408"
+	LostRecords = "X7D409"
+	NotUpgraded = "X7D410"
 )
