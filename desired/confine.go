@@ -20,17 +20,13 @@ type confinement struct {
 }
 
 // Permit returns an error if this configuration may not write at path, which is resolved here.
-// It starts git, once, only for a path outside Confined. It is safe for concurrent use.
+// Ask it about each path to be written, other than x7's launcher and base list. It starts git, once,
+// only for a path outside the repository that the file may have come with. It is safe for concurrent use.
 func (s *State) Permit(path string) error {
-	if s.Confined == "" {
+	if s.confinement == nil {
 		return nil
 	}
-	c := s.confinement
-	if c == nil { // the caller made this State
-		c = &confinement{file: s.File, roots: map[string]bool{s.Confined: true}}
-		c.tracked = func() ([]string, error) { return []string{s.File}, nil }
-	}
-	return c.permit(path)
+	return s.confinement.permit(path)
 }
 
 func (c *confinement) holds(path string) bool {
@@ -94,7 +90,7 @@ func (l *loader) confine(state *State, chosen []string) error {
 			}
 		}
 	}
-	state.Confined, state.confinement = repo.Root, c
+	state.confinement = c
 	return nil
 }
 

@@ -41,7 +41,7 @@ func SetEnabled(options Options, on bool) (*State, error) {
 	if err := l.confine(written, chosen); err != nil {
 		return nil, err
 	}
-	state.Confined, state.confinement, state.Warnings = written.Confined, written.confinement, nil
+	state.confinement, state.Warnings = written.confinement, nil
 	if oldInstallIn(state.Base) != "" {
 		r.warnings = append(r.warnings, "the hooks are still those of the npm package: run `x7 install --dir ...` in "+state.Base+" to replace them")
 	} else if !isInstalled(state.Base) {

@@ -27,12 +27,9 @@ type State struct {
 	// Edits must be written for this to be the configuration on disk. A plan includes them.
 	Edits []Edit
 
-	// Confined, if set, is the repository that the file may have come with; the user has not named
-	// the file. Ask Permit about each path to be written, other than x7's launcher and base list.
-	Confined    string
-	confinement *confinement
-
 	Warnings []string
+
+	confinement *confinement // nil unless the file may have come with a clone
 }
 
 // Edit is a change to one of x7's own configuration files, for the reconciler to write.

@@ -23,7 +23,7 @@ func claude() *Editor {
 				PreCompact: {"PreCompact"}, PostCompact: {"PostCompact"},
 				SubagentStart: {"SubagentStart"}, SubagentStop: {"SubagentStop"},
 			},
-			Others: []string{
+			others: []string{
 				"PostToolBatch", "Notification", "UserPromptExpansion", "StopFailure", "Interrupt",
 				"PreModelSwitch", "PostModelSwitch", "PermissionRequest", "PermissionDenied", "Setup",
 				"TeammateIdle", "TaskCreated", "TaskCompleted", "Elicitation", "ElicitationResult",
@@ -34,7 +34,7 @@ func claude() *Editor {
 		},
 		Tools: Tools{
 			Edit: []string{"Write", "Edit", "MultiEdit", "NotebookEdit"}, Shell: []string{"Bash", "PowerShell"},
-			MCPPrefix: "mcp__", WholeNames: true,
+			mcpPrefix: "mcp__", wholeNames: true,
 		},
 		Payload: Payload{
 			Event: "hook_event_name", Conversation: "session_id", Subagent: "agent_id", Model: "model", Cwd: "cwd",

@@ -20,11 +20,11 @@ func codex() *Editor {
 				PreCompact: {"PreCompact"}, PostCompact: {"PostCompact"},
 				SubagentStart: {"SubagentStart"}, SubagentStop: {"SubagentStop"},
 			},
-			Others:        []string{"PermissionRequest", "Interrupt", "PreModelRequest", "PostModelRequest"},
+			others:        []string{"PermissionRequest", "Interrupt", "PreModelRequest", "PostModelRequest"},
 			IgnoreMatcher: []string{"UserPromptSubmit", "Stop", "Interrupt", "PreModelRequest", "PostModelRequest"},
 		},
 		Tools: Tools{
-			Edit: []string{"apply_patch"}, Shell: []string{"Bash"}, MCPPrefix: "mcp__", WholeNames: true,
+			Edit: []string{"apply_patch"}, Shell: []string{"Bash"}, mcpPrefix: "mcp__", wholeNames: true,
 			Aliases: map[string][]string{"apply_patch": {"Edit", "Write"}},
 		},
 		Payload: Payload{

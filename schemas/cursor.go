@@ -19,7 +19,7 @@ func cursor() *Editor {
 				PreCompact:    {"preCompact"},
 				SubagentStart: {"subagentStart"}, SubagentStop: {"subagentStop"},
 			},
-			Others: []string{
+			others: []string{
 				"beforeShellExecution", "afterShellExecution", "beforeMCPExecution", "afterMCPExecution",
 				"beforeReadFile", "afterFileEdit", "afterAgentResponse", "afterAgentThought",
 				"beforeTabFileRead", "afterTabFileEdit", "workspaceOpen",
@@ -27,7 +27,7 @@ func cursor() *Editor {
 			Completion: "afterTabFileEdit",
 		},
 		Tools: Tools{
-			Edit: []string{"Write", "StrReplace", "Delete", "ApplyPatch"}, Shell: []string{"Shell"}, MCPPrefix: "MCP:",
+			Edit: []string{"Write", "StrReplace", "Delete", "ApplyPatch"}, Shell: []string{"Shell"}, mcpPrefix: "MCP:",
 		},
 		Payload: Payload{
 			Event: "hook_event_name", Conversation: "conversation_id", Model: "model",

@@ -29,7 +29,7 @@ type Events struct {
 	// Portable maps an Event to the native events that together cover it. An editor that reports
 	// a failed tool call separately has two for PostTool, the ordinary one first.
 	Portable map[Event][]string
-	Others   []string // native events with no portable name
+	others   []string // native events with no portable name
 	// Completion is the native event for an accepted inline completion; "" if there is none.
 	Completion string
 	// IgnoreMatcher lists the native events on which a matcher has no effect.
@@ -42,7 +42,7 @@ func (e Events) Native() []string {
 	for _, event := range PortableEvents() {
 		names = append(names, e.Portable[event]...)
 	}
-	return append(names, e.Others...)
+	return append(names, e.others...)
 }
 
 // PortableName returns the Event that a native event belongs to, or "".

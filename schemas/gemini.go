@@ -20,10 +20,10 @@ func gemini() *Editor {
 				Prompt: {"BeforeAgent"}, Stop: {"AfterAgent"},
 				PreTool: {"BeforeTool"}, PostTool: {"AfterTool"}, PreCompact: {"PreCompress"},
 			},
-			Others:        []string{"BeforeModel", "AfterModel", "BeforeToolSelection", "Notification"},
+			others:        []string{"BeforeModel", "AfterModel", "BeforeToolSelection", "Notification"},
 			IgnoreMatcher: []string{"BeforeAgent", "AfterAgent", "BeforeModel", "AfterModel", "BeforeToolSelection", "Notification"},
 		},
-		Tools: Tools{Edit: []string{"write_file", "replace"}, Shell: []string{"run_shell_command"}, MCPPrefix: "mcp_"},
+		Tools: Tools{Edit: []string{"write_file", "replace"}, Shell: []string{"run_shell_command"}, mcpPrefix: "mcp_"},
 		Payload: Payload{
 			Event: "hook_event_name", Conversation: "session_id", Cwd: "cwd",
 			Tool: "tool_name", Input: "tool_input", ShellVar: "GEMINI_CLI",

@@ -18,10 +18,10 @@ const (
 // Tools names an editor's tools.
 type Tools struct {
 	Edit, Shell []string
-	// An MCP tool's name starts with MCPPrefix and holds MCPInfix.
-	MCPPrefix, MCPInfix string
-	// WholeNames is set where a matcher such as A|B matches whole names and is not a regex.
-	WholeNames bool
+	// An MCP tool's name starts with mcpPrefix and holds mcpInfix.
+	mcpPrefix, mcpInfix string
+	// wholeNames is set where a matcher such as A|B matches whole names and is not a regex.
+	wholeNames bool
 	// Aliases gives the other names by which a matcher reaches a tool.
 	Aliases map[string][]string
 }
@@ -33,7 +33,7 @@ func (t Tools) Kind(name string) ToolKind {
 		return EditTool
 	case slices.Contains(t.Shell, name):
 		return ShellTool
-	case strings.HasPrefix(name, t.MCPPrefix) && strings.Contains(name, t.MCPInfix):
+	case strings.HasPrefix(name, t.mcpPrefix) && strings.Contains(name, t.mcpInfix):
 		return MCPTool
 	}
 	return ""
@@ -49,13 +49,13 @@ func (t Tools) Matcher(kinds ...ToolKind) string {
 		names = append(names, t.Shell...)
 	}
 	switch {
-	case !slices.Contains(kinds, MCPTool) && t.WholeNames:
+	case !slices.Contains(kinds, MCPTool) && t.wholeNames:
 		return strings.Join(names, "|")
 	case !slices.Contains(kinds, MCPTool):
-	case t.MCPInfix == "":
-		names = append(names, t.MCPPrefix+".*")
+	case t.mcpInfix == "":
+		names = append(names, t.mcpPrefix+".*")
 	default:
-		names = append(names, t.MCPPrefix+".*"+t.MCPInfix+".*")
+		names = append(names, t.mcpPrefix+".*"+t.mcpInfix+".*")
 	}
 	return "^(" + strings.Join(names, "|") + ")$"
 }

@@ -29,7 +29,7 @@ func xCode() *Editor {
 				"SessionStart", "SessionEnd", "UserPromptSubmit", "TurnComplete", "PreCompact", "PostCompact", "SubagentStart", "SubagentStop",
 			},
 		},
-		Tools: Tools{Edit: []string{"writeFile", "edit"}, Shell: []string{"shell"}, MCPInfix: "__"},
+		Tools: Tools{Edit: []string{"writeFile", "edit"}, Shell: []string{"shell"}, mcpInfix: "__"},
 		Payload: Payload{
 			Event: "event", Model: "session.modelId", Cwd: "session.cwd",
 			Tool: "tool.name", Input: "tool.args", CallID: "tool.callId",

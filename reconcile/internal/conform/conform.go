@@ -49,7 +49,7 @@ func Check(object *jsonedit.Node, fields []schemas.Field) []Misfit {
 				value, cause = parent, "is missing"
 			}
 		case !hasType(value, field.Type):
-			cause = fmt.Sprintf("is %s, where %s is needed", Describe(value), wanted(field.Type))
+			cause = fmt.Sprintf("is %s, where %s is needed", describe(value), wanted(field.Type))
 		case value.Kind() == jsonedit.String && field.Values != nil && !slices.Contains(field.Values, value.Text()):
 			cause = fmt.Sprintf("is %.60q, where %s is needed", value.Text(), `"`+strings.Join(field.Values, `" or "`)+`"`)
 		}
@@ -80,8 +80,8 @@ func strangers(object *jsonedit.Node, prefix string, fields []schemas.Field) []M
 	return misfits
 }
 
-// Describe names a value for a message: a number as it is, anything else by its kind.
-func Describe(n *jsonedit.Node) string {
+// describe names a value for a message: a number as it is, anything else by its kind.
+func describe(n *jsonedit.Node) string {
 	if n.Kind() == jsonedit.Number {
 		return fmt.Sprintf("%.30s", n.JSON())
 	}

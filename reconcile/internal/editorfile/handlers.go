@@ -158,7 +158,7 @@ func (p *pass) dropIfSurplus(edits *eventEdits, m matching, s *slot) {
 		return
 	}
 	edits.drop(s)
-	if p.want.Empty() && p.old.Empty() && !p.sweepLegacy && p.editor.Shape.Version == 0 && len(p.hooksPath()) > 0 {
+	if p.want.empty() && p.old.empty() && !p.sweepLegacy && p.editor.Shape.Version == 0 && len(p.hooksPath()) > 0 {
 		p.markMade(p.hooksPath()) // with the record lost, that is the likelier
 	}
 	if !ownCopy && !s.legacy && (s.Counting == "" || !p.old.counts()) {

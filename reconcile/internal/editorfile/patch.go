@@ -29,7 +29,7 @@ type Result struct {
 // file. path is for messages. others are the Records of the other bases that share the file: what
 // they want stays, and the last base to leave restores the file.
 func Patch(editor *schemas.Editor, path string, current []byte, want Want, record Record, others ...Record) (Result, error) {
-	others = slices.DeleteFunc(slices.Clone(others), Record.Empty)
+	others = slices.DeleteFunc(slices.Clone(others), Record.empty)
 	result, err := patch(editor, current, want, record, others)
 	if refusal := (*jsonedit.Error)(nil); errors.As(err, &refusal) && refusal.Line > 0 {
 		return Result{}, fmt.Errorf("%s:%d: %s; correct the file and try again", path, refusal.Line, refusal.Cause)
@@ -47,7 +47,7 @@ func patch(editor *schemas.Editor, current []byte, want Want, record Record, oth
 	if err != nil {
 		return Result{}, err
 	}
-	if want.Empty() {
+	if want.empty() {
 		if len(others) == 0 {
 			result.Data = original(result.Data, record)
 		}
@@ -104,7 +104,7 @@ func newPass(editor *schemas.Editor, want Want, old Record, others []Record) *pa
 	return &pass{
 		editor: editor, want: want, old: old, others: others,
 		// A base that counts nothing leaves counting hooks alone, unless it is being destroyed with its record lost.
-		sweep:   old.counts() || want.counts() || want.Empty() && old.Empty(),
+		sweep:   old.counts() || want.counts() || want.empty() && old.empty(),
 		origins: map[string]origin{}, thinned: map[string]bool{},
 	}
 }
@@ -123,7 +123,7 @@ func (p *pass) run(current []byte) (result Result, err error) {
 	switch {
 	case current != nil:
 		p.recall()
-	case p.want.Empty():
+	case p.want.empty():
 		return Result{}, nil
 	default:
 		p.old, p.record.CreatedFile = Record{}, true
@@ -131,7 +131,7 @@ func (p *pass) run(current []byte) (result Result, err error) {
 	if p.doc, err = jsonedit.Parse(current); err != nil {
 		return Result{}, err
 	}
-	if !p.want.Empty() {
+	if !p.want.empty() {
 		p.doc.Begin()
 	}
 	p.doc.Root().Expect(jsonedit.Object)
@@ -146,7 +146,7 @@ func (p *pass) run(current []byte) (result Result, err error) {
 	p.prune()
 
 	result.Data, err = p.doc.Bytes()
-	if !p.want.Empty() {
+	if !p.want.empty() {
 		p.warnOfRejection()
 		result.Record = p.finalRecord()
 	} else if p.record.CreatedFile && len(p.others) == 0 && hollow(p.doc.Root()) && p.doc.Dialect.CommentLine == 0 {

@@ -137,7 +137,7 @@ func TestTheUsersHooksSurviveAndCodexsKeepTheirPlaces(t *testing.T) {
 			if after := foreign(); !slices.Equal(before, after) {
 				t.Fatalf("the user's hooks\n%q\nbecame\n%q", before, after)
 			}
-			if event := editor.Events.Portable[oneOf(t, "event", testEvents...)][0]; !w.records[0].Empty() {
+			if event := editor.Events.Portable[oneOf(t, "event", testEvents...)][0]; !w.records[0].empty() {
 				w.addEntry(event, anyEntry(t, editor, foreignCommands))
 			}
 		}

@@ -19,8 +19,8 @@ type Record struct {
 	Snapshot *snapshot `json:"snapshot,omitempty"`
 }
 
-// Empty reports whether the base owns nothing in the file, so that the Record need not be kept.
-func (r Record) Empty() bool { return len(r.Handlers) == 0 && len(r.Settings) == 0 }
+// empty reports whether the base owns nothing in the file, so that the Record need not be kept.
+func (r Record) empty() bool { return len(r.Handlers) == 0 && len(r.Settings) == 0 }
 
 func (r Record) counts() bool {
 	return slices.ContainsFunc(r.Handlers, func(c claim) bool { return c.Counting != "" })

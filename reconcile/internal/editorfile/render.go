@@ -76,7 +76,7 @@ func Render(m schemas.Machine, state *desired.State, editor desired.Editor) (fil
 	if files, err = r.withSettings(files, string(editor.Settings)); err != nil {
 		return nil, nil, r.inConfig(err)
 	}
-	return slices.DeleteFunc(files, func(f File) bool { return f.Want.Empty() }), r.warnings, nil
+	return slices.DeleteFunc(files, func(f File) bool { return f.Want.empty() }), r.warnings, nil
 }
 
 // HooksFile returns the Name of the File that takes a known editor's hooks.

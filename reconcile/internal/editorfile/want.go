@@ -25,8 +25,8 @@ type Want struct {
 	binary   string // a further name by which x7's own commands are known
 }
 
-// Empty reports whether nothing is wanted.
-func (w Want) Empty() bool { return len(w.handlers) == 0 && len(w.settings) == 0 }
+// empty reports whether nothing is wanted.
+func (w Want) empty() bool { return len(w.handlers) == 0 && len(w.settings) == 0 }
 
 func (w Want) counts() bool {
 	return slices.ContainsFunc(w.handlers, func(h handler) bool { return h.Counting != "" })
