@@ -3,6 +3,8 @@ package desired
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -203,7 +205,11 @@ func searched(m schemas.Machine, path string) source {
 // sourceOfBase returns what a base was last applied from.
 func sourceOfBase(m schemas.Machine, base string) (source, error) {
 	var install schemas.Install
-	if err := schemas.ReadState(filepath.Join(schemas.StateDir(base), schemas.InstallFile), &install); err != nil && !os.IsNotExist(err) {
+	err := schemas.ReadState(filepath.Join(schemas.StateDir(base), schemas.InstallFile), &install)
+	if errors.As(err, new(*json.SyntaxError)) {
+		return source{}, fmt.Errorf("%w, so x7 cannot tell what the base was applied from: "+
+			"name its %s with -f, or delete the damaged file if it had none", err, schemas.ConfigFile)
+	} else if err != nil && !os.IsNotExist(err) {
 		return source{}, err
 	}
 	if exists(install.Config) {

@@ -1,6 +1,8 @@
 package reconcile
 
 import (
+	"cmp"
+	"fmt"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -96,6 +98,32 @@ func (p *planner) adviseOnBinary() {
 	if !slices.ContainsFunc(places, func(path string) bool { _, err := exec.LookPath(path); return err == nil }) {
 		p.warn("Hooks call %s, which %s, so they will do nothing: install it, or leave out `binary:` to use the launcher.", binary, cause)
 	}
+}
+
+// missingScripts describes each `script:` that is in none of the folders where `x7 run` would look.
+// Such a hook replies {} and exits 0, so no editor would tell of it.
+func missingScripts(m schemas.Machine, state *desired.State) (messages []string) {
+	folders := []string{state.Base, filepath.Dir(cmp.Or(state.File, filepath.Join(state.Base, schemas.ConfigFile))), m.Dir}
+	for _, repo := range state.Repos {
+		folders = append(folders, repo.Root)
+	}
+	for _, hook := range state.Hooks {
+		script := strings.ReplaceAll(hook.Script, `\`, "/")
+		holds := func(folder string) bool {
+			path := filepath.Join(folder, script)
+			if rest, ok := strings.CutPrefix(script, "~/"); ok {
+				path = filepath.Join(m.Home, rest)
+			} else if filepath.IsAbs(script) {
+				path = script
+			}
+			extension := strings.ToLower(filepath.Ext(path))
+			return disk.Exists(path+".sh") || disk.Exists(path+".ps1") || (extension == ".sh" || extension == ".ps1") && disk.Exists(path)
+		}
+		if script != "" && len(hook.Events) > 0 && !slices.ContainsFunc(folders, holds) {
+			messages = append(messages, fmt.Sprintf("The hook %q does nothing until its script, %s, exists as a .sh or .ps1 file.", hook.Name, hook.Script))
+		}
+	}
+	return messages
 }
 
 // adviseOnConfig tells when x7.yaml and the base no longer belong together as they did.

@@ -38,7 +38,9 @@ func examineInstall(options DiagnoseOptions) []finding.Finding {
 	load := desired.Options{Machine: c.Machine, ReadOnly: true}
 	state, err := desired.Load(load)
 	dir, nowhere := desired.Locate(load)
-	if err != nil && (nowhere == nil || c.Machine.Getenv("X7_CONFIG") != "") {
+	// Having no configuration is no fault, nor is it in a base that waits for its upgrade.
+	upgrading := c.checkUpgrades()
+	if err != nil && (nowhere == nil || c.Machine.Getenv("X7_CONFIG") != "" || c.here.Root != "" && !upgrading) {
 		c.report(finding.BadConfig, finding.Error, finding.X7, dir, "x7's configuration does not load: "+err.Error(), "Correct it; `x7 validate` checks it.")
 	} else if err == nil {
 		dir = state.Base
@@ -50,7 +52,6 @@ func examineInstall(options DiagnoseOptions) []finding.Finding {
 	if other := c.checkOtherBases(base.Dir); !installed && state != nil && state.File != "" {
 		c.reportUnapplied(state.File, other)
 	}
-	c.checkUpgrades()
 	return c.findings
 }
 
@@ -70,7 +71,7 @@ func (c *checkup) reportUnapplied(file, applied string) {
 }
 
 // checkUpgrades looks for bases in reach that are still as the npm package x7-code-line left them.
-func (c *checkup) checkUpgrades() {
+func (c *checkup) checkUpgrades() (found bool) {
 	listed, _ := Bases(c.Machine) // without the list, no base is x7's
 	dirs := []string{schemas.RealPath(c.Machine.Dir), cmp.Or(c.here.Root, c.Machine.Home)}
 	for base := range schemas.Bases(c.Machine) {
@@ -83,8 +84,10 @@ func (c *checkup) checkUpgrades() {
 			c.report(finding.NotUpgraded, finding.Warning, finding.X7, install.path,
 				fmt.Sprintf("The base %s was installed by x7-code-line, and x7 has not upgraded it.", dir),
 				"Run `x7 install --dir PATH` there, with a --dir for each repository that it counts.")
+			found = true
 		}
 	}
+	return found
 }
 
 func (c *checkup) baseAt(dir string) (schemas.Base, bool) {
@@ -184,6 +187,9 @@ func (c *checkup) checkDrift(base schemas.Base, state *desired.State) {
 	source := cmp.Or(state.File, base.Dir)
 	if !state.Enabled {
 		c.report(finding.SwitchedOff, finding.Warning, finding.X7, source, "x7 is disabled, so commits get no trailer.", "Run `x7 enable`.")
+	}
+	for _, message := range missingScripts(c.Machine, state) {
+		c.report(finding.MissingProgram, finding.Warning, finding.X7, source, message, "Write the script, or correct its path.")
 	}
 	var unreached []schemas.Repository
 	for _, repo := range state.Repos {

@@ -99,6 +99,7 @@ func (p *planner) planSteps() error {
 		return p.planDestroy(files)
 	}
 	p.adviseOnBinary()
+	p.notes = append(p.notes, missingScripts(p.Machine, p.State)...)
 	p.adviseOnConfig(files.install.doc)
 	p.next.Installed = true
 	p.next.NeedsLauncher = p.State.Binary == "" && callsX7(p.State) || p.Only == OnlyRepos && p.records.NeedsLauncher
