@@ -59,8 +59,8 @@ func (w *workplace) read(name string) string {
 }
 
 // count has x7 count the repository at dir, from a base in the folder above.
-func (w *workplace) count(more string) {
-	w.write("../x7.yaml", fmt.Sprintf("repos: [%s]\neditors: {claude: {scope: user}}\n%s", filepath.Base(w.dir), more))
+func (w *workplace) count() {
+	w.write("../x7.yaml", fmt.Sprintf("repos: [%s]\neditors: {claude: {scope: user}}\n", filepath.Base(w.dir)))
 	w.run(binary, "apply", "-f", "../x7.yaml")
 }
 

@@ -123,7 +123,7 @@ func startCounted(ts *testscript.TestScript, _ bool, flags []string) {
 	w.write("b.txt", freshLines(10))
 	w.git("add", "-A")
 	w.git("commit", "-qm", "start")
-	w.count("")
+	w.count()
 }
 
 func crowd(w *workplace, size int) {

@@ -21,7 +21,7 @@ func TestEveryReleasedLineStoreOpensWhole(t *testing.T) {
 		tellFormatStory(w, w.write)
 		stored, err := fs.ReadFile(archive, name)
 		w.check(err)
-		w.count("")
+		w.count()
 		w.write("../.x7-code-line/line-id-cache.db", string(stored))
 		if stats := w.run(binary, "stats", "--json"); !strings.Contains(stats, `"claude": 2`) {
 			t.Errorf("%s has lost the commit's record: %s", name, stats)

@@ -240,7 +240,7 @@ func TestCountsAgreeWithAnOracle(t *testing.T) {
 			}
 			d.git("add", "-A")
 			d.git("commit", "-qm", "start")
-			d.count("")
+			d.count()
 			d.hook(schemas.Prompt, toolCall{})
 			for range 40 {
 				d.step()

@@ -37,7 +37,7 @@ func newCourse(b *testing.B, files int) *course {
 		w.git("add", "-A")
 		w.git("commit", "-qm", "start")
 	}
-	c.count("")
+	c.count()
 	return c
 }
 

@@ -39,7 +39,7 @@ type Line struct {
 	Size   uint32 // of the text, in bytes
 	Weight uint16 // its letters and digits
 	indent uint8  // not stored: it only places new lines
-	// common is set if the text stands more than once in the file that the line was split from.
+	// common is set for boilerplate: an import, or a text that stands more than once in its file.
 	common bool
 }
 
@@ -68,6 +68,7 @@ func Split(content []byte) []Line {
 func newLine(text []byte) Line {
 	var line Line
 	line.indent = uint8(min(len(text)-len(bytes.TrimLeft(text, " \t")), 255))
+	line.common = imports(bytes.TrimSpace(text))
 	weight := 0
 	for _, c := range bytes.TrimSuffix(bytes.TrimRight(text, " \t\r\n"), []byte(`\`)) {
 		switch c {
@@ -85,6 +86,19 @@ func newLine(text []byte) Line {
 	}
 	line.Weight = uint16(min(weight, commonBit-1))
 	return line
+}
+
+// imports recognises the lines by which most languages name a library. They come and go in many files
+// without having moved.
+func imports(text []byte) bool {
+	switch word, rest, _ := bytes.Cut(text, []byte(" ")); string(word) {
+	case "import", "use", "using", "#include", "require", "package":
+		return true
+	case "from":
+		return bytes.Contains(rest, []byte(" import "))
+	default: // Go's, inside their brackets
+		return len(rest) == 0 && len(word) > 2 && word[0] == '"' && word[len(word)-1] == '"'
+	}
 }
 
 // Fingerprint identifies a version by its lines' text.

@@ -5,7 +5,9 @@ import "slices"
 // A Pool hands lines that left a file to the place where they turn up. Each is handed out once:
 // a second copy belongs to whoever made it.
 type Pool struct {
-	places map[uint64][]place
+	runs    []*Run
+	places  map[uint64][]place
+	wrapped map[joined]place // made when it is first needed
 }
 
 type place struct {
@@ -18,7 +20,7 @@ const maxPlaces = 32
 
 // NewPool returns a Pool of runs, the likeliest first.
 func NewPool(runs []*Run) *Pool {
-	p := &Pool{places: map[uint64][]place{}}
+	p := &Pool{runs: runs, places: map[uint64][]place{}}
 	for _, run := range runs {
 		if run.used == nil {
 			run.used, run.weight = make([]bool, len(run.Lines)), weigh(run.Lines)
@@ -96,7 +98,6 @@ func (r *Run) needs(d *Draft) int {
 type match struct {
 	place
 	from, to, weight int
-	texts            int // its lines that have weight
 	distinct         bool
 }
 
@@ -106,18 +107,7 @@ func (p *Pool) Reclaim(d *Draft) {
 		return
 	}
 	for from, to := range stretches(len(d.Lines), d.open) {
-		weight, tried := weigh(d.Lines[from:to]), map[*Run]bool{}
-		for i := from; i < to; i++ {
-			for _, place := range p.candidates(d.Lines[i].Key) {
-				run := place.run
-				if d.open(i) && run.distinct(place.at, d.Lines[i]) && !run.used[place.at] && 2*weight > run.weight && !tried[run] {
-					tried[run] = true
-					// Wrapping may have made several lines of each.
-					const growth = 5
-					run.giveBlock(d, max(from, i-growth*(place.at+1)), min(to, i+growth*(len(run.Lines)-place.at+1)))
-				}
-			}
-		}
+		p.giveBlocks(d, from, to)
 		for i := from; i < to; i++ {
 			if m, found := p.longest(d, i); found {
 				for n := m.from; n < m.to; n++ {
@@ -128,9 +118,9 @@ func (p *Pool) Reclaim(d *Draft) {
 	}
 }
 
-// distinct reports whether a line of the run and its like are more than boilerplate: each stands once in its file.
+// distinct reports whether a line of the run and its like are both more than boilerplate.
 func (r *Run) distinct(at int, like Line) bool {
-	return like.Weight > 0 && !like.common && !r.Lines[at].common
+	return like.distinct() && r.Lines[at].distinct()
 }
 
 // Supersede gives the lines of the batches from first on the IDs of pooled lines that they are a copy of.
@@ -157,42 +147,6 @@ func (r *Run) give(at int, d *Draft, n int) {
 	}
 }
 
-// giveBlock explains d.Lines[from:to] by a run that has moved there as a whole, if most of it is there.
-// It may have been wrapped or changed on the way, or have its blank line at the other end.
-func (r *Run) giveBlock(d *Draft, from, to int) {
-	a := align(r.Lines, d.Lines[from:to])
-	weight, texts, first, last := 0, 0, to, from
-	for n, o := range a.from {
-		if line := d.Lines[from+n]; o != none && d.open(from+n) && !r.used[o] && line.Weight > 0 {
-			weight, texts, first, last = weight+int(line.Weight), texts+1, min(first, from+n), from+n
-		}
-	}
-	if weight < r.needs(d) || 2*weight <= r.weight || texts == 1 && weight < r.weight {
-		return
-	}
-	free := slices.Clone(r.used)
-	spare := map[uint64][]int{}
-	for o, kept := range a.kept {
-		if free[o] = !free[o]; free[o] && !kept && r.Lines[o].Weight == 0 {
-			spare[r.Lines[o].Key] = append(spare[r.Lines[o].Key], o)
-		}
-		r.used[o] = r.used[o] || kept
-	}
-	for n, o := range a.from {
-		if o != none && free[o] {
-			r.give(int(o), d, from+n)
-		}
-	}
-	for _, side := range [...]struct{ n, step int }{{first - 1, -1}, {last + 1, 1}} {
-		for n := side.n; n >= from && n < to && d.Lines[n].Weight == 0; n += side.step {
-			if places := spare[d.Lines[n].Key]; len(places) > 0 && d.open(n) {
-				r.give(places[0], d, n)
-				spare[d.Lines[n].Key] = places[1:]
-			}
-		}
-	}
-}
-
 // maxStretch is how far a match is followed from one line. The next open line takes it up again.
 const maxStretch = 200
 
@@ -216,7 +170,7 @@ func (p *Pool) longest(d *Draft, i int) (best match, found bool) {
 		}
 		for n := m.from; n < m.to; n++ {
 			if line := d.Lines[n]; d.open(n) && line.Weight > 0 {
-				m.weight, m.texts = m.weight+int(line.Weight), m.texts+1
+				m.weight += int(line.Weight)
 				m.distinct = m.distinct || run.distinct(n+shift, line)
 			}
 		}
@@ -229,11 +183,10 @@ func (p *Pool) longest(d *Draft, i int) (best match, found bool) {
 
 // credible accepts a match that is heavy enough, or a whole run that is back in its place.
 // Boilerplate is more likely written anew than moved, unless it is all that went and all that came.
-// So is a lone line out of a longer run in another file, such as an import.
 func (m match) credible(d *Draft) bool {
-	telling := m.distinct && (m.texts > 1 || m.run.Path == d.Path) || m.weight >= boilerplateWeight
+	telling := m.distinct || m.weight >= boilerplateWeight
 	alone := (m.from == 0 || !d.open(m.from-1)) && (m.to == len(d.Lines) || !d.open(m.to))
-	if m.weight >= m.run.needs(d) && (telling || m.weight >= m.run.weight && (m.distinct || alone)) {
+	if m.weight >= m.run.needs(d) && (telling || m.weight >= m.run.weight && alone) {
 		return true
 	}
 	if m.run.Path != d.Path || m.to-m.from < len(m.run.Lines) {

@@ -6,8 +6,6 @@ import "slices"
 const (
 	// MoveWeight is git's threshold for a move.
 	MoveWeight = 20
-	// CopyWeight is git's threshold for a copy from another file.
-	CopyWeight = 40
 	// StaleWeight is for a run that left another file long ago, and may well be written anew.
 	StaleWeight = 100
 	// boilerplateWeight is for a part of a run that tells nothing otherwise.
@@ -59,6 +57,11 @@ func Batches(path string, lines []Line) (all []*Run) {
 
 // whole reports whether the run was all of its file.
 func (r *Run) whole() bool { return r.Before == edge && r.After == edge }
+
+// Telling reports whether the run holds more than boilerplate.
+func (r *Run) Telling() bool { return slices.ContainsFunc(r.Lines, Line.distinct) }
+
+func (l Line) distinct() bool { return l.Weight > 0 && !l.common }
 
 // Used reports whether any of the run has been found again.
 func (r *Run) Used() bool { return slices.Contains(r.used, true) }

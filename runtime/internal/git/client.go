@@ -34,7 +34,7 @@ func New(m schemas.Machine, repo schemas.Repository) *Client {
 	})
 	// Naming the git folder also serves a submodule, and spares git the search.
 	env = append(env, "GIT_DIR="+repo.GitDir, "GIT_WORK_TREE="+repo.Root, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1",
-		"GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1", "GIT_FLUSH=1")
+		"GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1", "GIT_FLUSH=1", "GIT_ATTR_NOSYSTEM=1")
 	return &Client{Repository: repo, env: env}
 }
 
@@ -43,6 +43,10 @@ func (c *Client) UseIndex(path string) { c.env = append(c.env, "GIT_INDEX_FILE="
 
 // Command returns a git command that has not been started.
 func (c *Client) Command(args ...string) *exec.Cmd {
+	if slices.Contains(args, "--numstat") {
+		// Either setting can make git take a text file for a binary, with no lines.
+		args = append([]string{"-c", "core.bigFileThreshold=512m", "-c", "core.attributesFile="}, args...)
+	}
 	cmd := exec.Command("git", args...)
 	cmd.Dir, cmd.Env = c.Root, c.env
 	return cmd

@@ -44,6 +44,15 @@ func (c *Client) Rebasing() bool { return c.Has("rebase-merge") || c.Has("rebase
 // Merging returns the commits that are being merged into HEAD.
 func (c *Client) Merging() []string { return strings.Fields(c.File("MERGE_HEAD")) }
 
+// RecreatedMerge returns the merge that `rebase --rebase-merges` is making anew, or "".
+func (c *Client) RecreatedMerge() string {
+	done := strings.TrimSpace(c.File("rebase-merge/done"))
+	if words := strings.Fields(done[strings.LastIndexByte(done, '\n')+1:]); len(words) > 2 && strings.EqualFold(words[1], "-c") {
+		return words[2]
+	}
+	return ""
+}
+
 // Squashed returns the commits that `merge --squash` has brought in, the newest first.
 func (c *Client) Squashed() []string {
 	var commits []string

@@ -66,7 +66,7 @@ func (r *Run) Editor(name string, args []string, stdin io.Reader) error {
 		event.Call = nil
 		return r.turn(name, command.Event == schemas.Prompt, event)
 	case !onTool && event.Editor != nil:
-		r.hear(name, event, command.Event == schemas.Prompt)
+		r.hear(name, event, command.Event)
 	case onTool && event.Call != nil && event.Call.Kind == schemas.EditTool:
 		r.edit(name, command.Event == schemas.PreTool, event)
 	case onTool && event.Call != nil:
@@ -101,11 +101,11 @@ func readPayload(stdin io.Reader, optional bool) ([]byte, error) {
 	}
 }
 
-func (r *Run) hear(name string, event payload.Event, isPrompt bool) {
+func (r *Run) hear(name string, event payload.Event, moment schemas.Event) {
 	found := r.newSearch()
 	found.near(event.Dirs)
 	for _, group := range found.groups {
-		r.within(group, name, func(t *tracker.Tracker) error { return t.Hear(event, isPrompt) })
+		r.within(group, name, func(t *tracker.Tracker) error { return t.Hear(event, moment) })
 	}
 }
 
@@ -141,6 +141,12 @@ func (r *Run) sweep(name string, begins bool, event payload.Event) {
 	if found.near(event.Dirs); opens {
 		found.named(effect.Paths)
 	}
+	if !begins && len(found.groups) == 0 {
+		// The command may have left the folder that it began in.
+		for base := range schemas.Bases(r.machine) {
+			found.groups = append(found.groups, &group{base: base})
+		}
+	}
 	r.note(func() { r.losing = effect.Writes })
 	for _, group := range found.groups {
 		sweep := tracker.Sweep{Commits: effect.Commits}
@@ -150,7 +156,7 @@ func (r *Run) sweep(name string, begins bool, event payload.Event) {
 		r.within(group, name, func(t *tracker.Tracker) error {
 			switch {
 			case !opens:
-				return t.Hear(event, false)
+				return t.Hear(event, schemas.PreTool)
 			case begins:
 				return t.BeginSweep(event, sweep)
 			}

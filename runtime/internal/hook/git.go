@@ -27,7 +27,7 @@ func (r *Run) Git(name string, args []string) error {
 	case (name == "prepare-commit-msg" || name == "commit-msg") && len(args) == 0:
 		return errors.New("it needs the file that holds the message")
 	case name == "prepare-commit-msg":
-		work = func(c *commit) error { return c.prepare(r.path(args[0]), len(args) > 1 && args[1] == "template") }
+		work = func(c *commit) error { return c.prepare(r.path(args[0]), append(args[1:], "")[0]) }
 	case name == "commit-msg":
 		work = func(c *commit) error { return c.finish(r.path(args[0])) }
 	case name == "post-commit":
@@ -73,6 +73,7 @@ type handoff struct {
 	FormatVersion int             `json:"format_version"`
 	Commit        string          `json:"commit"`
 	Verdict       tracker.Verdict `json:"verdict"`
+	Edited        bool            `json:"edited"`
 	Message       string          `json:"message"`            // a digest of the message as it was left
 	Template      string          `json:"template,omitempty"` // a digest of the template's text
 }
@@ -119,15 +120,15 @@ func (c *commit) count() (tracker.Verdict, error) {
 	return verdict, err
 }
 
-func (c *commit) prepare(path string, fromTemplate bool) error {
+func (c *commit) prepare(path, source string) error {
 	text, err := readMessage(path)
 	if err != nil {
 		return err
 	}
-	passed := handoff{FormatVersion: schemas.FormatVersion, Commit: c.identity()}
+	passed := handoff{FormatVersion: schemas.FormatVersion, Commit: c.identity(), Edited: c.edited(source)}
 	passed.Verdict, err = c.count()
-	message := c.parse(text)
-	if fromTemplate {
+	message := c.parse(text, passed.Edited)
+	if source == "template" {
 		passed.Template = digest(message.Text())
 	}
 	err = errors.Join(err, rewrite(path, text, message, passed))
@@ -144,11 +145,11 @@ func (c *commit) finish(path string) error {
 	var passed handoff
 	data, _ := os.ReadFile(filepath.Join(c.tree.Base.StateDir, handoffFile))
 	if c.byHand || json.Unmarshal(data, &passed) != nil || passed.FormatVersion != schemas.FormatVersion || passed.Commit != c.identity() {
-		passed = handoff{}
+		passed = handoff{Edited: c.edited("message")}
 		passed.Verdict, err = c.count()
 	}
 	if passed.Message == digest(text) {
 		return nil
 	}
-	return errors.Join(err, rewrite(path, text, c.parse(text), passed))
+	return errors.Join(err, rewrite(path, text, c.parse(text, passed.Edited), passed))
 }

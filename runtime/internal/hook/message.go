@@ -53,8 +53,13 @@ func overwrite(path, old, new string) error {
 	return errors.Join(err, file.Truncate(int64(size)), file.Close())
 }
 
-func (c *commit) parse(text string) *trailer.Message {
-	edited := c.machine.Getenv("GIT_EDITOR") != ":" // git's sign that no editor is used
+// edited reports whether git will drop the message's comments. GIT_EDITOR=: is its sign that no editor
+// is used, but a fixup drops them too, and so does a user who has chosen that editor.
+func (c *commit) edited(source string) bool {
+	return c.machine.Getenv("GIT_EDITOR") != ":" || source == "" || source == "template" || c.tree.Git.Has("rebase-merge/current-fixups")
+}
+
+func (c *commit) parse(text string, edited bool) *trailer.Message {
 	return trailer.Parse(text, commentPrefix(c.tree.Git, text, edited), edited)
 }
 

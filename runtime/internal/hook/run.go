@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/x7-code-line/x7/runtime/internal/logbook"
+	"github.com/x7-code-line/x7/runtime/internal/payload"
 	"github.com/x7-code-line/x7/runtime/internal/tracker"
 	"github.com/x7-code-line/x7/schemas"
 )
@@ -81,7 +82,9 @@ func (r *Run) Fail(command string, err error) {
 		for _, repo := range r.current.repos {
 			gitDirs = append(gitDirs, repo.GitDir)
 		}
-		book.MarkGap(gitDirs...)
+		if gitDirs != nil || errors.Is(err, payload.ErrTooLarge) {
+			book.MarkGap(gitDirs...)
+		}
 	}
 }
 

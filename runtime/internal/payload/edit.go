@@ -14,6 +14,8 @@ type Edit struct {
 	Whole bool
 	// Replacements, if there are any, say exactly where Text goes.
 	Replacements []Replacement
+	// Original is the file as the tool found it, where the event after the call tells.
+	Original *string
 	// Opaque is set if the input does not show the lines, as for a notebook's cell.
 	Opaque bool
 }
@@ -94,6 +96,9 @@ func (e Edit) After(before []byte, limit int) ([]byte, bool) {
 
 // Before returns what a file was before the edit, if the input and the result show that.
 func (e Edit) Before(after []byte, limit int) ([]byte, bool) {
+	if e.Original != nil && e.Whole && len(*e.Original) <= limit && lf(string(after)) == lf(e.Text) {
+		return []byte(*e.Original), true
+	}
 	var back []Replacement
 	for _, r := range slices.Backward(e.Replacements) {
 		back = append(back, Replacement{Old: r.New, New: r.Old, All: r.All})

@@ -141,6 +141,9 @@ func (event *Event) readCall(doc record, at place) {
 			call.Edits = readPatch(cmp.Or(raw.Str, input.text("command", "patch", "input", "patchText", "patch_text")), at)
 		}
 		call.ID = cmp.Or(call.ID, fmt.Sprint(call.Edits))
+		if original, told := doc.find("tool_response.originalFile"); told && len(call.Edits) == 1 {
+			call.Edits[0].Original = &original
+		}
 	case schemas.ShellTool:
 		call.Command = input.text("command", "cmd")
 		if dir := input.text("workdir", "working_directory", "dir_path", "directory", "cwd"); dir != "" {

@@ -45,7 +45,7 @@ func Uncommitted(m schemas.Machine, repo schemas.Repository, ignore []string) (f
 	defer r.Close()
 	r.git.UseIndex(filepath.Join(scratch, "index"))
 	if !r.counted {
-		r.warnings = append(r.warnings, "x7 does not count this repository, so no agent's lines are being recorded: run `x7 apply`")
+		r.warnings = append(r.warnings, "x7 does not count this repository, so no agent's lines are being recorded: list it under `repos`, and run `x7 apply`")
 	}
 	files, err = r.pending()
 	return files, r.Warnings(), err

@@ -28,7 +28,7 @@ type call struct {
 	Subagent string `json:"subagent,omitempty"`
 	Started  int64  `json:"started"` // in nanoseconds
 	Turn     bool   `json:"turn,omitempty"`
-	// Overtaken is set once its conversation has had another prompt.
+	// Overtaken is set once its agent has gone on, so that a later commit is not made under it.
 	Overtaken bool `json:"overtaken,omitempty"`
 	// Ended marks an accepted completion that is not on disk yet. It takes its lines when they are saved.
 	Ended bool `json:"ended,omitempty"`
@@ -36,6 +36,7 @@ type call struct {
 	// A file tool has Targets. Any other call claims anything in its Trees.
 	Targets   []target `json:"targets,omitempty"`
 	Trees     [][]byte `json:"trees,omitempty"`
+	Roots     [][]byte `json:"roots,omitempty"` // of those Trees
 	Commits   bool     `json:"commits,omitempty"`
 	Revisions []string `json:"revisions,omitempty"`
 

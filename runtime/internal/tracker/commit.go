@@ -8,7 +8,6 @@ import (
 	"github.com/x7-code-line/x7/runtime/internal/authorship"
 	"github.com/x7-code-line/x7/runtime/internal/git"
 	"github.com/x7-code-line/x7/runtime/internal/process"
-	"github.com/x7-code-line/x7/runtime/internal/trailer"
 )
 
 // A Verdict says what becomes of the trailer of the commit that is being made.
@@ -197,85 +196,4 @@ func (op *operation) unchanged() bool {
 	}
 	was := op.origins[0].diffs
 	return was.Key() == op.diffs.Key() || op.automatic && additions(was[0]) == additions(op.diffs[0])
-}
-
-// judge adds to this machine's count what the origins carry along from other machines.
-func (t *Tree) judge(r records, op *operation, record Record) Verdict {
-	if op.unchanged() && op.automatic {
-		return Verdict{Action: Keep}
-	}
-	var unclaimed map[uint64]int
-	count, counted := record.Lines, false
-	for _, o := range op.origins {
-		stated, found := trailer.Parse(o.Message, "#", false).Count()
-		if counted = counted || found; stated == 0 {
-			continue
-		}
-		if o.diffs == nil {
-			t.want(func() (err error) { _, o.diffs, err = t.DiffsOf(o.ID); return err })
-			continue
-		}
-		local, recorded := load[Record](r.Get(commitBucket, t.repoKey+o.diffs.Key()))
-		if !recorded {
-			local = t.tally(r, o.diffs)
-		}
-		if foreign := stated - local.Lines; foreign > 0 {
-			if unclaimed == nil {
-				unclaimed = t.unclaimed(op.diffs, record)
-			}
-			count += min(foreign, surviving(t.addedLines(o.diffs), unclaimed))
-		}
-	}
-	// A commit that had no count, and is only reworded or replayed, has none still.
-	if !counted && count == 0 && (op.replays && len(op.origins) > 0 || op.unchanged() && r.Get(commitBucket, t.repoKey+op.diffs.Key()) == nil) {
-		return Verdict{Action: Omit}
-	}
-	return Verdict{Action: Write, Count: min(count, additions(op.diffs.own()))}
-}
-
-// addedLines returns the lines that a commit adds to the files that count.
-func (t *Tree) addedLines(diffs Diffs) (added []authorship.Line) {
-	for _, change := range t.countable(diffs.own()) {
-		old, new := t.object(change.Old).lines, t.object(change.New).lines
-		if t.wanting() == nil {
-			added = append(added, authorship.Added(old, new)...)
-		}
-	}
-	return added
-}
-
-// unclaimed returns how often each text is added by a commit, other than by an agent on this machine.
-func (t *Tree) unclaimed(diffs Diffs, record Record) map[uint64]int {
-	texts, blobs := map[uint64]int{}, map[string]string{}
-	for _, line := range t.addedLines(diffs) {
-		texts[line.Key]++
-	}
-	for _, change := range diffs[0] {
-		blobs[change.Path] = change.New
-	}
-	for _, file := range record.Files {
-		lines := t.object(blobs[string(file.Path)]).lines
-		for _, span := range file.Spans {
-			for _, line := range lines[span.Line-1:][:span.Length] {
-				texts[line.Key]--
-			}
-		}
-	}
-	return texts
-}
-
-// surviving returns how many of an origin's lines are among the unclaimed, and claims them.
-// Which of them its trailer counted is not known, so a count is carried as far as it can hold.
-func surviving(added []authorship.Line, unclaimed map[uint64]int) (count int) {
-	weight := 0
-	for _, line := range added {
-		if unclaimed[line.Key] > 0 {
-			unclaimed[line.Key]--
-			count, weight = count+1, weight+int(line.Weight)
-		}
-	}
-	if weight < authorship.MoveWeight && 2*count < len(added) {
-		return 0 // a brace here and there is chance
-	}
-	return count
 }

@@ -149,6 +149,7 @@ type cache struct {
 	objects map[string]object
 	aliases map[string]string // the ids behind names, where git has told them already
 
+	between    map[[2]string][]git.Change
 	rulings    map[string]ruling // by path
 	attributes map[string]bool   // by folder: whether linguist's may apply in it
 
@@ -159,7 +160,7 @@ type cache struct {
 func newCache() cache {
 	return cache{
 		files: map[string]file{}, objects: map[string]object{}, aliases: map[string]string{},
-		rulings: map[string]ruling{}, attributes: map[string]bool{},
+		between: map[[2]string][]git.Change{}, rulings: map[string]ruling{}, attributes: map[string]bool{},
 	}
 }
 

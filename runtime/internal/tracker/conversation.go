@@ -36,21 +36,26 @@ func (r records) lastHeard(editor, conversation string) time.Time {
 }
 
 // Hear records an event that changes no file.
-func (t *Tracker) Hear(event payload.Event, isPrompt bool) error {
+func (t *Tracker) Hear(event payload.Event, moment schemas.Event) error {
 	return t.transact(func(r records) error {
 		t.hear(r, event)
-		if !isPrompt {
-			return t.upkeep(r)
+		if moment != schemas.Prompt && moment != schemas.Stop {
+			return nil
 		}
 		author, calls := authorOf(event), t.openCalls(r)
 		for _, c := range calls {
-			if !c.Overtaken && c.Author.Editor == author.Editor && c.Author.Conversation == author.Conversation && c.Subagent == event.Subagent {
+			// A command that commits may run on after a stop.
+			if !c.Overtaken && c.isBy(author, event.Subagent) && (moment == schemas.Prompt || !c.Commits) {
 				c.Overtaken, c.changed = true, true
 			}
 		}
 		r.saveCalls(calls)
-		return nil
+		return t.upkeep(r)
 	})
+}
+
+func (c *call) isBy(author Author, subagent string) bool {
+	return c.Author.Editor == author.Editor && c.Author.Conversation == author.Conversation && c.Subagent == subagent
 }
 
 // committer returns the call that a commit is made under, if any. The editor's variables show that an
@@ -82,17 +87,14 @@ func (t *Tree) committer(r records, calls []*call) (under *call, stranger *schem
 	if heard || len(candidates) > 0 {
 		stranger = nil
 	}
-	// A refused or interrupted call stays open, so the likeliest of them is meant.
-	for _, likely := range []func(*call) bool{
-		func(c *call) bool { return !c.Overtaken && c.Commits },
-		func(c *call) bool { return !c.Overtaken },
-		func(c *call) bool { return c.Commits },
-	} {
-		if i := slices.IndexFunc(candidates, likely); i >= 0 {
-			return candidates[i], nil
+	// A refused or interrupted call stays open, so only each agent's latest can be meant.
+	for i, c := range candidates {
+		superseded := slices.ContainsFunc(candidates[:i], func(later *call) bool { return later.isBy(c.Author, c.Subagent) })
+		if !c.Overtaken && !superseded && (under == nil || c.Commits && !under.Commits) {
+			under = c
 		}
 	}
-	return nil, stranger
+	return under, stranger
 }
 
 // Health returns what the doctor asks about.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/x7-code-line/x7/runtime/internal/git"
 	"github.com/x7-code-line/x7/runtime/internal/process"
+	"github.com/x7-code-line/x7/runtime/internal/trailer"
 )
 
 // An operation is the commit that git is about to make. Every way of making one comes down to this.
@@ -17,6 +18,8 @@ type operation struct {
 	diffs  Diffs
 	// origins are the commits that it rewrites, whose counts it may have to carry along.
 	origins []*origin
+	// siblings are the commits made of those origins already, when one is being split.
+	siblings []*origin
 	// replays is set in a rebase or a cherry-pick. automatic is set where git alone made the content.
 	replays, automatic bool
 }
@@ -31,6 +34,9 @@ const maxOrigins = 500
 
 func (t *Tree) readOperation(parent process.Git) (*operation, error) {
 	op := &operation{automatic: slices.Contains([]string{"rebase", "cherry-pick", "revert", "merge", "pull"}, parent.Command)}
+	if parent.Command == "merge" && slices.Contains(parent.Args, "--continue") {
+		parent, op.automatic = process.Git{Command: "commit"}, false
+	}
 	fixups := strings.Fields(t.Git.File("rebase-merge/current-fixups")) // a command and a commit for each
 	amends := len(fixups) > 0
 	if parent.Command == "commit" {
@@ -73,17 +79,25 @@ func (t *Tree) readOperation(parent process.Git) (*operation, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range t.originNames(op, amends, fixups) {
+	origins, siblings := t.originNames(op, amends, fixups)
+	op.replays = t.Git.Rebasing() || t.Git.Has("CHERRY_PICK_HEAD") || parent.Command == "cherry-pick"
+	if op.origins, err = t.readOrigins(origins); err == nil {
+		op.siblings, err = t.readOrigins(siblings)
+	}
+	return op, err
+}
+
+func (t *Tree) readOrigins(names []string) (origins []*origin, err error) {
+	for _, name := range names {
 		commit, err := t.Git.Commit(name)
 		if err != nil {
 			return nil, err
 		}
-		if commit.ID != "" && !slices.ContainsFunc(op.origins, func(o *origin) bool { return o.ID == commit.ID }) {
-			op.origins = append(op.origins, &origin{Commit: commit})
-			op.replays = op.replays || name == "CHERRY_PICK_HEAD" || t.Git.Rebasing()
+		if commit.ID != "" && !slices.ContainsFunc(origins, func(o *origin) bool { return o.ID == commit.ID }) {
+			origins = append(origins, &origin{Commit: commit})
 		}
 	}
-	return op, nil
+	return origins, nil
 }
 
 // reusesDate recognises an amend where git's arguments cannot be read: it keeps the author's date,
@@ -94,28 +108,63 @@ func (t *Tree) reusesDate(head git.Commit) bool {
 	return err == nil && t.machine.Getenv("GIT_AUTHOR_DATE") == "@"+head.AuthorDate && t.Now.Sub(time.Unix(written, 0)) > 2*time.Second
 }
 
-func (t *Tree) originNames(op *operation, amends bool, fixups []string) []string {
-	names := t.Git.Squashed()
-	names = append(names[:min(len(names), maxOrigins)], t.Git.Marker("CHERRY_PICK_HEAD"))
-	switch {
+func (t *Tree) originNames(op *operation, amends bool, fixups []string) (origins, siblings []string) {
+	origins = t.Git.Squashed()
+	origins = append(origins[:min(len(origins), maxOrigins)], t.Git.Marker("CHERRY_PICK_HEAD"))
+	switch merges := len(op.diffs) > 1; {
 	case amends && len(fixups) > 0:
-		return append(names, op.head.ID, fixups[len(fixups)-1])
+		return append(origins, op.head.ID, fixups[len(fixups)-1]), nil
 	case amends:
-		return append(names, op.head.ID)
+		return append(origins, op.head.ID), nil
+	case merges:
+		return append(origins, t.Git.RecreatedMerge()), nil
 	case t.Git.Rebasing() && !t.Git.Has("rebase-merge/amend"): // it has stopped at a conflict, not to edit
-		return append(names, t.Git.Marker("REBASE_HEAD"))
-	case op.automatic || t.Git.Marker("ORIG_HEAD") == "":
-		return names
+		return append(origins, t.Git.Marker("REBASE_HEAD")), nil
+	case op.automatic:
+		return origins, nil
 	}
-	// A reset followed by a commit is a squash by hand. A reset that only unstages may lie between.
+	undone, siblings := t.undone()
+	return slices.Concat(origins, undone, t.pickedQuietly()), siblings
+}
+
+// undone returns the commits that HEAD has lately been reset from, and those made since.
+// A reset followed by commits is a squash or a split by hand.
+func (t *Tree) undone() (undone, since []string) {
+	if t.Git.Marker("ORIG_HEAD") == "" {
+		return nil, nil
+	}
 	for _, move := range slices.Backward(t.Git.LastMoves()) {
-		if !strings.HasPrefix(move.Why, "reset:") || move.From == "" {
-			break
-		}
-		if move.From != move.To {
-			out, _ := t.Git.Output(nil, "rev-list", "--no-merges", "-n", strconv.Itoa(maxOrigins), move.To+".."+move.From, "--")
-			names = append(names, strings.Fields(string(out))...) // they may have been pruned
+		switch {
+		case move.From == move.To: // a new branch, or a reset that only unstages
+		case strings.HasPrefix(move.Why, "reset:") && move.From != "":
+			undone = append(undone, t.revList("--no-merges", "-n", strconv.Itoa(maxOrigins), move.To+".."+move.From)...)
+		case strings.HasPrefix(move.Why, "commit:") && undone == nil:
+			since = append(since, move.To)
+		case undone == nil:
+			return nil, nil
+		default:
+			return undone, since
 		}
 	}
-	return names
+	if undone == nil {
+		return nil, nil
+	}
+	return undone, since
+}
+
+// pickedQuietly finds the counted commit that `cherry-pick -n` has brought in. git keeps only its message.
+func (t *Tree) pickedQuietly() []string {
+	message := t.Git.File("MERGE_MSG")
+	count, _ := trailer.Parse(message, "#", true).Count()
+	if count == 0 || t.Git.Has("CHERRY_PICK_HEAD") {
+		return nil
+	}
+	subject, _, _ := strings.Cut(message, "\n")
+	return t.revList("-n", "1", "--all-match", "--fixed-strings", "--grep="+subject, "--grep="+trailer.Line(count), "--all", "--not", "HEAD")
+}
+
+// revList returns nothing for commits that have been pruned.
+func (t *Tree) revList(args ...string) []string {
+	out, _ := t.Git.Output(nil, slices.Concat([]string{"rev-list"}, args, []string{"--"})...)
+	return strings.Fields(string(out))
 }

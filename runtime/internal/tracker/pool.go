@@ -87,7 +87,8 @@ func (p *pool) handOut(changes []*change) {
 		runs = append(runs, removal.Run)
 	}
 	for i, stored := range p.stored {
-		if !paths[stored.path] && !stored.lines.Holds(sought) {
+		// The latest are taken whatever they hold: they may have been wrapped since.
+		if latest := i < 4 && stored.lines.Len() < 500; !latest && !paths[stored.path] && !stored.lines.Holds(sought) {
 			continue
 		}
 		run := &authorship.Run{Path: stored.path, Lines: stored.lines.Lines(), Before: stored.before, After: stored.after}
@@ -156,13 +157,12 @@ func (p *pool) store(changes []*change) {
 
 // afterLateMoves returns what is left of the removed runs. An agent moves a block in two steps,
 // writing the copy first: when it deletes the original, the copy becomes that block.
-// A single line, such as an import, comes and goes in many files without having moved.
 func (p *pool) afterLateMoves(changes []*change) (left []removal) {
 	var byAgent []*authorship.Run
 	for _, r := range p.removed {
 		for _, rest := range r.Rest() {
-			if left = append(left, removal{rest, r.from}); len(r.from.writers) > 0 && len(rest.Lines) > 1 {
-				rest.Needs, byAgent = authorship.CopyWeight, append(byAgent, rest)
+			if left = append(left, removal{rest, r.from}); len(r.from.writers) > 0 && rest.Telling() {
+				byAgent = append(byAgent, rest)
 			}
 		}
 	}

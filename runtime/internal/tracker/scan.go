@@ -68,7 +68,7 @@ func (t *Tracker) BeginSweep(event payload.Event, sweep Sweep) error {
 	opened := t.newCall(event)
 	opened.Turn, opened.Commits, opened.Revisions = event.Call == nil, sweep.Commits, sweep.Revisions
 	for _, s := range scans {
-		opened.Trees = append(opened.Trees, []byte(s.key))
+		opened.Trees, opened.Roots = append(opened.Trees, []byte(s.key)), append(opened.Roots, []byte(s.Git.Root))
 		// The command may move a name, or fetch what it will stand for, so both readings are kept.
 		for _, name := range sweep.Revisions {
 			if s.fetch(name) == nil && s.objects[name].id != "" {
@@ -92,11 +92,32 @@ func (t *Tracker) hearSweep(r records, event payload.Event) {
 	}
 }
 
-// EndSweep takes a checkpoint again, and gives the agent what has changed.
+// EndSweep takes a checkpoint again, and gives the agent what has changed. The call may have ended in
+// another folder, so of the sweep's repositories it only takes the worktrees that the call has made.
 func (t *Tracker) EndSweep(event payload.Event, sweep Sweep) error {
-	scans, scanErr := t.scanAll(sweep.Repos, true)
 	var ended *call
 	err := t.transact(func(r records) error {
+		if open, found := load[call](r.Get(callBucket, t.newCall(event).key)); found {
+			ended = &open
+		}
+		return nil
+	})
+	if ended == nil {
+		return err
+	}
+	var repos []schemas.Repository
+	for _, root := range ended.Roots {
+		if repo, found := schemas.RepositoryAt(string(root)); found {
+			repos = append(repos, repo)
+		}
+	}
+	for _, repo := range sweep.Repos {
+		if !slices.Contains(repos, repo) && ended.covers(t.Tree(repo)) {
+			repos = append(repos, repo)
+		}
+	}
+	scans, scanErr := t.scanAll(repos, true)
+	err = t.transact(func(r records) error {
 		t.hearSweep(r, event)
 		calls, ending := t.others(r, t.newCall(event).key)
 		if ended = ending; ending == nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/x7-code-line/x7/runtime/internal/authorship"
+	"github.com/x7-code-line/x7/runtime/internal/git"
 )
 
 // identify returns the lines of a blob with their IDs.
@@ -83,16 +84,36 @@ func (c *checkpoint) sources(change *change) []string {
 		case found.isBlob:
 			sources = append(sources, found.id)
 		case !c.later[found.id]:
-			sources = append(sources, at(found.id, change.path))
+			sources = append(sources, c.fileIn(found.id, change.path))
 		}
 	}
 	// A stash that has been popped since the last scan is still in git, and its third parent holds untracked files.
 	for _, stash := range slices.Concat(c.state.Stashes, c.stashes()) {
 		if !c.later[stash] {
-			sources = append(sources, at(stash, change.path), at(stash+"^3", change.path))
+			sources = append(sources, c.fileIn(stash, change.path), at(stash+"^3", change.path))
 		}
 	}
 	return sources
+}
+
+// fileIn names a file of HEAD's in another commit, where it may have had another name.
+func (c *checkpoint) fileIn(commit, path string) string {
+	name, inHead := at(commit, path), c.object(at(c.head, path)).id != ""
+	if name == "" || c.object(name).id != "" || !inHead || c.wanting() != nil {
+		return name
+	}
+	pair := [2]string{commit, c.head}
+	changes, known := c.between[pair]
+	if !known {
+		c.want(func() error {
+			c.between[pair], _ = c.Git.Between(pair[0], pair[1]) // a stash that was dropped may be gone
+			return nil
+		})
+	}
+	if i := slices.IndexFunc(changes, func(change git.Change) bool { return change.Path == path }); i >= 0 {
+		return changes[i].Old
+	}
+	return name
 }
 
 // incoming and stashes ask git once for a command.

@@ -35,8 +35,8 @@ type Message struct {
 	Edited bool
 }
 
-// Parse reads a message in which comments start with comment. edited says whether it goes through
-// an editor, after which git drops them; otherwise a line such as "#12 fix" is the author's text.
+// Parse reads a message in which comments start with comment. edited says whether git will drop
+// them, as it does after an editor; otherwise a line such as "#12 fix" is the author's text.
 func Parse(text, comment string, edited bool) *Message {
 	m := &Message{comment: comment, Edited: edited}
 	offset := 0
@@ -56,11 +56,7 @@ func blank(line string) bool { return strings.Trim(line, " \t\r\n") == "" }
 
 func (m *Message) isComment(line string) bool { return strings.HasPrefix(line, m.comment) }
 
-// isText is false for a comment in git's own style even with no editor: a squash has those dropped too.
-func (m *Message) isText(line string) bool {
-	rest, isComment := strings.CutPrefix(line, m.comment)
-	return !blank(line) && (!isComment || !m.Edited && rest != "" && !blank(rest[:1]))
-}
+func (m *Message) isText(line string) bool { return !blank(line) && (!m.Edited || !m.isComment(line)) }
 
 // Text returns what the author has written: no comments, blank lines, sign-offs or trailers of x7's.
 // git aborts a commit for which it is empty, or the same as the template's.

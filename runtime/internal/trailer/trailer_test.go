@@ -36,7 +36,8 @@ var examples = []struct {
 		"a squash", "# two commits\n\nfix: s\n\nx7-ai-lines: 1\n\n# second\n\nt\n\nx7-ai-lines: 2\n", true,
 		"# two commits\n\nfix: s\n\n# second\n\nt\n\nx7-ai-lines: 3\n",
 	},
-	{"a fixup, with no editor", "# two commits\n\nfix: s\n\n# skipped\n", false, "# two commits\n\nfix: s\n\nx7-ai-lines: 3\n\n# skipped\n"},
+	{"a subject like a heading", "# s\n", false, "# s\n\nx7-ai-lines: 3\n"},
+	{"a fixup", "# two commits\n\nfix: s\n\n# skipped\n", true, "# two commits\n\nfix: s\n\nx7-ai-lines: 3\n\n# skipped\n"},
 	{"text typed under the count", "s\n\nx7-ai-lines: 3\nmore text\n", true, "s\n\nmore text\n\nx7-ai-lines: 3\n"},
 }
 
