@@ -33,7 +33,7 @@ func TestNoteSurvivesReading(t *testing.T) {
 	record.Authors[1].Conversation += "/two"
 	for _, saved := range []string{text, "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n")} {
 		got, err := Parse(saved)
-		if diff := cmp.Diff(record, got); err != nil || diff != "" {
+		if diff := cmp.Diff(record, got, cmp.AllowUnexported(record)); err != nil || diff != "" {
 			t.Errorf("%v\n%s", err, diff)
 		}
 	}
