@@ -77,11 +77,11 @@ func (r *reader) git(args []string) {
 	}
 	command, args := args[0], args[1:]
 	switch command {
-	case "status", "log", "blame", "grep", "branch", "tag", "remote", "rev-parse", "rev-list", "ls-files", "ls-tree", "ls-remote",
-		"describe", "shortlog", "reflog", "merge-base", "show-ref", "for-each-ref", "check-ignore", "version", "help",
+	case "status", "log", "blame", "grep", "branch", "tag", "remote", "rev-list", "ls-files", "ls-tree", "ls-remote",
+		"describe", "shortlog", "reflog", "show-ref", "for-each-ref", "check-ignore", "version", "help",
 		"add", "fetch", "push", "clone", "init", "worktree", "clean":
 		r.Writes = r.Writes || hasFlag(args, "", "--output")
-	case "checkout", "switch", "restore", "reset", "stash", "show", "diff", "cat-file", "archive", "format-patch":
+	case "checkout", "switch", "restore", "reset", "stash", "show", "diff", "cat-file", "archive", "format-patch", "rev-parse", "merge-base":
 		r.Writes = r.Writes || hasFlag(args, "", "--output") || command == "format-patch"
 		r.revisions(command, args)
 	case "merge", "pull", "cherry-pick", "revert":

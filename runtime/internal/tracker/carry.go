@@ -27,7 +27,8 @@ func (t *Tree) judge(r records, op *operation, record Record) Verdict {
 	}
 	count := record.Lines + min(carried, available)
 	// A commit that had no count, and is only reworded or replayed, has none still.
-	if !counted && count == 0 && (op.replays && len(op.origins) > 0 || op.unchanged() && r.Get(commitBucket, t.repoKey+op.diffs.Key()) == nil) {
+	reworded := op.amends && op.unchanged() && r.Get(commitBucket, t.repoKey+op.diffs.Key()) == nil
+	if !counted && count == 0 && (reworded || op.replays && len(op.origins) > 0) {
 		return Verdict{Action: Omit}
 	}
 	return Verdict{Action: Write, Count: min(count, additions(op.diffs.own()))}

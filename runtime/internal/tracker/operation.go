@@ -22,6 +22,7 @@ type operation struct {
 	siblings []*origin
 	// replays is set in a rebase or a cherry-pick. automatic is set where git alone made the content.
 	replays, automatic bool
+	amends             bool
 }
 
 type origin struct {
@@ -69,7 +70,7 @@ func (t *Tree) readOperation(parent process.Git) (*operation, error) {
 	if !amends && op.head.ID != "" {
 		parents = append([]string{op.head.ID}, t.Git.Merging()...)
 	}
-	op.parent = firstOf(parents)
+	op.parent, op.amends = firstOf(parents), amends
 	op.diffs, err = diffsFrom(parents, func(parent string) ([]git.Change, error) {
 		if guess != "" && parent != "" && parent == parents[0] {
 			return guessed.changes, guessed.err
@@ -79,7 +80,7 @@ func (t *Tree) readOperation(parent process.Git) (*operation, error) {
 	if err != nil {
 		return nil, err
 	}
-	origins, siblings := t.originNames(op, amends, fixups)
+	origins, siblings := t.originNames(op, fixups)
 	op.replays = t.Git.Rebasing() || t.Git.Has("CHERRY_PICK_HEAD") || parent.Command == "cherry-pick"
 	if op.origins, err = t.readOrigins(origins); err == nil {
 		op.siblings, err = t.readOrigins(siblings)
@@ -108,13 +109,13 @@ func (t *Tree) reusesDate(head git.Commit) bool {
 	return err == nil && t.machine.Getenv("GIT_AUTHOR_DATE") == "@"+head.AuthorDate && t.Now.Sub(time.Unix(written, 0)) > 2*time.Second
 }
 
-func (t *Tree) originNames(op *operation, amends bool, fixups []string) (origins, siblings []string) {
+func (t *Tree) originNames(op *operation, fixups []string) (origins, siblings []string) {
 	origins = t.Git.Squashed()
 	origins = append(origins[:min(len(origins), maxOrigins)], t.Git.Marker("CHERRY_PICK_HEAD"))
 	switch merges := len(op.diffs) > 1; {
-	case amends && len(fixups) > 0:
+	case op.amends && len(fixups) > 0:
 		return append(origins, op.head.ID, fixups[len(fixups)-1]), nil
-	case amends:
+	case op.amends:
 		return append(origins, op.head.ID), nil
 	case merges:
 		return append(origins, t.Git.RecreatedMerge()), nil
