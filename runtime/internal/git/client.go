@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,6 +19,7 @@ import (
 type Client struct {
 	schemas.Repository
 	env     []string
+	index   string
 	objects *objectReader
 }
 
@@ -35,11 +37,11 @@ func New(m schemas.Machine, repo schemas.Repository) *Client {
 	// Naming the git folder also serves a submodule, and spares git the search.
 	env = append(env, "GIT_DIR="+repo.GitDir, "GIT_WORK_TREE="+repo.Root, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1",
 		"GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1", "GIT_FLUSH=1", "GIT_ATTR_NOSYSTEM=1")
-	return &Client{Repository: repo, env: env}
+	return &Client{Repository: repo, env: env, index: filepath.Join(repo.GitDir, "index")}
 }
 
 // UseIndex makes the client read the index that git named to a hook: `commit -a` builds another.
-func (c *Client) UseIndex(path string) { c.env = append(c.env, "GIT_INDEX_FILE="+path) }
+func (c *Client) UseIndex(path string) { c.env, c.index = append(c.env, "GIT_INDEX_FILE="+path), path }
 
 // Command returns a git command that has not been started.
 func (c *Client) Command(args ...string) *exec.Cmd {

@@ -1,6 +1,13 @@
 package git
 
-import "strings"
+import (
+	"cmp"
+	"os"
+	"runtime"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
 
 // Status is what differs from HEAD in a working tree and its index.
 type Status struct {
@@ -16,8 +23,44 @@ type Dirty struct {
 
 // Status lists every untracked file that is not ignored, and looks into no submodule.
 func (c *Client) Status() (Status, error) {
+	// Below about 3,000 files a second process costs more than it saves. ls-files would expand a sparse index.
+	const largeIndex = 256 << 10
+	before, err := os.Stat(c.index)
+	if err == nil && before.Size() > largeIndex && runtime.NumCPU() > 1 && !c.Has("info/sparse-checkout") {
+		status, err := c.statusInHalves()
+		// A file that was staged between the two readings of the index would be in neither list.
+		if after, gone := os.Stat(c.index); gone == nil && os.SameFile(before, after) && before.ModTime().Equal(after.ModTime()) {
+			return status, err
+		}
+	}
+	return c.status("all")
+}
+
+// statusInHalves looks at tracked and untracked files at once, which git does one after the other.
+func (c *Client) statusInHalves() (status Status, err error) {
+	var untracked []byte
+	var listing errgroup.Group
+	listing.Go(func() (err error) {
+		untracked, err = c.Output(nil, "ls-files", "-z", "--others", "--exclude-standard")
+		return err
+	})
+	status, err = c.status("no")
+	err = cmp.Or(err, listing.Wait())
+	for _, path := range fields(untracked) {
+		status.addUntracked(path)
+	}
+	return status, err
+}
+
+func (s *Status) addUntracked(path string) {
+	if !strings.HasSuffix(path, "/") { // which is a repository of its own
+		s.Dirty = append(s.Dirty, Dirty{Path: path})
+	}
+}
+
+func (c *Client) status(untracked string) (Status, error) {
 	out, err := c.Output(nil, "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
-		"--untracked-files=all", "--no-renames", "--ignore-submodules=all")
+		"--untracked-files="+untracked, "--no-renames", "--ignore-submodules=all")
 	var status Status
 	for _, entry := range fields(out) {
 		switch kind, rest, _ := strings.Cut(entry, " "); kind {
@@ -34,9 +77,7 @@ func (c *Client) Status() (Status, error) {
 				status.Dirty = append(status.Dirty, Dirty{Path: words[9], InHead: blobID(words[3], words[7])})
 			}
 		case "?":
-			if !strings.HasSuffix(rest, "/") { // which is a repository of its own
-				status.Dirty = append(status.Dirty, Dirty{Path: rest})
-			}
+			status.addUntracked(rest)
 		}
 	}
 	return status, err
