@@ -23,7 +23,7 @@ type course struct {
 	serial  int
 }
 
-const filesPerFolder = 50
+const filesPerFolder, editedFiles = 50, 500
 
 func sourceName(i int) string { return fmt.Sprintf("pkg%d/file%d.go", i/filesPerFolder, i) }
 
@@ -62,10 +62,10 @@ func (c *course) timeHook(step string, event schemas.Event, call toolCall) {
 	c.time(step, cmd)
 }
 
-// nextEdit replaces two lines of one of 500 files, and adds eight.
+// nextEdit replaces two lines of one of the edited files, and adds eight.
 func (c *course) nextEdit() (name, text string) {
 	c.serial++
-	name = sourceName(c.serial * 7 % 500)
+	name = sourceName(c.serial * 7 % editedFiles)
 	lines := slices.Collect(strings.Lines(c.read(name)))
 	at := c.serial % 50
 	return name, strings.Join(slices.Replace(lines, at, at+2, freshLines(10)), "")
@@ -204,22 +204,33 @@ func BenchmarkNothingToDo(b *testing.B) {
 	c.report()
 }
 
-// BenchmarkRebase gives the time for each of 100 replayed commits, beside that of a commit.
+// BenchmarkRebase gives what x7 adds to each of 100 replayed commits, beside what it adds to a commit.
+// The new base changes either none of their files, or all of them.
 func BenchmarkRebase(b *testing.B) {
 	const commits = 100
 	c := newCourse(b, 10_000)
 	for range commits {
 		c.turn()
 	}
-	c.samples = map[string][]time.Duration{"commit": c.samples["commit"], "plain": c.samples["plain"]}
 	for b.Loop() {
-		for step, w := range map[string]*workplace{"pick": c.workplace, "plain-pick": c.twin} {
-			c.time(step, w.command("git", "rebase", "-q", "--force-rebase", fmt.Sprint("HEAD~", commits)))
-			c.samples[step][len(c.samples[step])-1] /= commits
+		for step, first := range map[string]int{"apart": editedFiles, "overlap": 0} {
+			for prefix, w := range map[string]*workplace{"": c.workplace, "plain-": c.twin} {
+				w.git("checkout", "-qB", "upstream", fmt.Sprint("HEAD~", commits))
+				for i := first; i < first+editedFiles; i++ {
+					w.write(sourceName(i), w.read(sourceName(i))+freshLines(1))
+				}
+				w.git("commit", "-qam", "upstream")
+				w.git("checkout", "-q", "-")
+				c.time(prefix+step, w.command("git", "rebase", "-q", "upstream"))
+			}
 		}
 	}
 	if got := c.trailer("HEAD"); got != "20" {
 		c.fail("the trailer is %s, want 20", got)
 	}
-	c.report()
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(c.median("commit")-c.median("plain"), "commit-extra-ms")
+	for _, step := range []string{"apart", "overlap"} {
+		b.ReportMetric((c.median(step)-c.median("plain-"+step))/commits, step+"-extra-ms")
+	}
 }

@@ -35,10 +35,9 @@ func (t *Tree) Count(parent process.Git) (Verdict, error) {
 	if err != nil {
 		return Verdict{Action: Keep}, err
 	}
-	if len(op.origins) == 1 { // the usual amend or pick, whose diff is sure to be needed
-		if _, op.origins[0].diffs, err = t.DiffsOf(op.origins[0].ID); err != nil {
-			return Verdict{Action: Keep}, err
-		}
+	if op.automatic && op.identical() {
+		// Its record is its origin's, and its files are versions that git already had, as after a checkout.
+		return Verdict{Action: Keep, Rewrites: true}, nil
 	}
 	var verdict Verdict
 	err = t.transact(func(r records) error {
@@ -191,9 +190,10 @@ func additions(changes []git.Change) (sum int) {
 
 // unchanged reports whether the commit is its one origin over again: reworded, or replayed cleanly.
 func (op *operation) unchanged() bool {
-	if len(op.origins) != 1 {
-		return false
-	}
-	was := op.origins[0].diffs
-	return was.Key() == op.diffs.Key() || op.automatic && additions(was[0]) == additions(op.diffs[0])
+	return op.identical() || op.automatic && len(op.origins) == 1 && additions(op.origins[0].diffs[0]) == additions(op.diffs[0])
+}
+
+// identical reports whether the commit changes the same blobs into the same blobs as its one origin.
+func (op *operation) identical() bool {
+	return len(op.origins) == 1 && op.origins[0].diffs.Key() == op.diffs.Key()
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/x7-code-line/x7/runtime/internal/git"
@@ -44,23 +45,22 @@ func (t *Tree) readOperation(parent process.Git) (*operation, error) {
 		amends = parent.Amends()
 	}
 
-	// The likeliest diff is made while HEAD is read.
-	type result struct {
-		changes []git.Change
-		err     error
-	}
-	guess, early := "HEAD", make(chan result, 1)
+	// The likeliest diffs are made while HEAD is read: the new commit's, and that of the one it rewrites.
+	guess, rewritten := "HEAD", ""
 	if amends {
-		guess = "HEAD^"
+		guess, rewritten = "HEAD^", "HEAD"
+	} else if op.automatic {
+		rewritten = t.Git.Marker("CHERRY_PICK_HEAD")
 	}
-	go func() {
-		changes, err := t.Git.Staged(guess)
-		early <- result{changes, err}
-	}()
+	staged := begin(func() ([]git.Change, error) { return t.Git.Staged(guess) })
+	former := begin(func() ([]git.Change, error) {
+		if rewritten == "" {
+			return nil, nil
+		}
+		return t.Git.Between(rewritten+"^", rewritten)
+	})
 	var err error
-	op.head, err = t.Git.Commit("HEAD")
-	guessed := <-early
-	if err != nil {
+	if op.head, err = t.Git.Commit("HEAD"); err != nil {
 		return nil, err
 	}
 	if parent.Command != "commit" && !op.automatic && !amends && t.reusesDate(op.head) {
@@ -73,7 +73,7 @@ func (t *Tree) readOperation(parent process.Git) (*operation, error) {
 	op.parent, op.amends = firstOf(parents), amends
 	op.diffs, err = diffsFrom(parents, func(parent string) ([]git.Change, error) {
 		if guess != "" && parent != "" && parent == parents[0] {
-			return guessed.changes, guessed.err
+			return staged()
 		}
 		return t.Git.Staged(parent)
 	})
@@ -85,7 +85,28 @@ func (t *Tree) readOperation(parent process.Git) (*operation, error) {
 	if op.origins, err = t.readOrigins(origins); err == nil {
 		op.siblings, err = t.readOrigins(siblings)
 	}
+	if err != nil || len(op.origins) != 1 {
+		return op, err
+	}
+	only := op.origins[0] // the usual amend or pick, whose diff is sure to be needed
+	likely, err := t.Git.Commit(rewritten)
+	if err != nil {
+		return nil, err
+	}
+	only.diffs, err = diffsFrom(only.Parents, func(parent string) ([]git.Change, error) {
+		if likely.ID == only.ID && parent != "" && parent == only.Parents[0] {
+			return former()
+		}
+		return t.Git.Between(parent, only.ID)
+	})
 	return op, err
+}
+
+// begin starts a diff, and returns the function that waits for it.
+func begin(diff func() ([]git.Change, error)) func() ([]git.Change, error) {
+	once := sync.OnceValues(diff)
+	go func() { _, _ = once() }()
+	return once
 }
 
 func (t *Tree) readOrigins(names []string) (origins []*origin, err error) {
