@@ -17,7 +17,7 @@ func (r rig) fleet(n int) {
 }
 
 // BenchmarkRepositories reports the cost of each repository, which should not grow with their
-// number. Run it with -cpu 1,2,4 to see the cores used.
+// number. Compare a run under `taskset -c 0` to see the cores used: -cpu does not limit git.
 func BenchmarkRepositories(b *testing.B) {
 	for _, n := range []int{50, 500} {
 		r := newRig(b)

@@ -161,9 +161,13 @@ func (d *day) either(args ...string) {
 	d.during(d.shellCall(command+" && make"), func() { inShell(d.workplace, command, d.shellEnv()...) })
 }
 
-// verify compares HEAD's trailer with the agent's lines that its parent lacks, within each file's additions.
+// verify compares HEAD's trailer with the agent's lines that the changed files lacked, each once and within
+// its file's additions.
 func (d *day) verify() {
-	before, want := d.git("grep", "-h", "_", "HEAD~"), 0
+	before, want := "", 0
+	for _, name := range strings.Fields(d.git("show", "--format=", "--name-only", "--no-renames", "--diff-filter=MD")) {
+		before += d.git("show", "HEAD~:"+name)
+	}
 	for entry := range strings.Lines(d.git("show", "--format=", "--numstat", "-M")) {
 		words := strings.Fields(entry)
 		added, _ := strconv.Atoi(words[0])
@@ -174,7 +178,7 @@ func (d *day) verify() {
 		for _, f := range s.functions {
 			for text, lines := range map[string]int{f.name: 6, f.argument: len(f.lines(s.wrapped)) - 6} {
 				if strings.HasPrefix(text, "agent") && !strings.Contains(before, text) {
-					count += lines
+					count, before = count+lines, before+text
 				}
 			}
 		}

@@ -54,7 +54,7 @@ func (t *Tree) Count(parent process.Git) (Verdict, error) {
 			r.take(under)
 		}
 		r.saveCalls(calls)
-		record := c.tallyStaged(op)
+		record := t.tally(r, op.diffs)
 		verdict = t.judge(r, op, record)
 		doubt := c.doubt(op, verdict.Count)
 		if stranger != nil {
@@ -127,28 +127,6 @@ func (c *checkpoint) observeCommit(op *operation) error {
 	}
 	c.retire(watched)
 	return nil
-}
-
-// tallyStaged counts the commit. Lines from before the last one may have moved here out of a file
-// that the commit leaves as it is, and then the parent has them.
-func (c *checkpoint) tallyStaged(op *operation) Record {
-	record := c.tally(c.records, op.diffs)
-	if record.Lines == 0 || uint64(record.oldest) > c.state.Since {
-		return record
-	}
-	others := c.watched(c.records)
-	for _, change := range op.diffs[0] {
-		delete(others, change.OldPath)
-		delete(others, change.Path)
-	}
-	diffs := slices.Clone(op.diffs)
-	diffs[0] = slices.Clone(diffs[0])
-	for path, last := range others {
-		if !last.clean {
-			diffs[0] = append(diffs[0], git.Change{Path: path, OldPath: path, Old: at(op.parent, path)})
-		}
-	}
-	return c.tally(c.records, diffs)
 }
 
 // sinceScan adds where HEAD has been since the last scan to the sources, for a commit in the midst of a call.

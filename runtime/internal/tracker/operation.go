@@ -14,9 +14,8 @@ import (
 
 // An operation is the commit that git is about to make. Every way of making one comes down to this.
 type operation struct {
-	head   git.Commit
-	parent string // the first; "" if there is none
-	diffs  Diffs
+	head  git.Commit
+	diffs Diffs
 	// origins are the commits that it rewrites, whose counts it may have to carry along.
 	origins []*origin
 	// siblings are the commits made of those origins already, when one is being split.
@@ -70,7 +69,7 @@ func (t *Tree) readOperation(parent process.Git) (*operation, error) {
 	if !amends && op.head.ID != "" {
 		parents = append([]string{op.head.ID}, t.Git.Merging()...)
 	}
-	op.parent, op.amends = firstOf(parents), amends
+	op.amends = amends
 	op.diffs, err = diffsFrom(parents, func(parent string) ([]git.Change, error) {
 		if guess != "" && parent != "" && parent == parents[0] {
 			return staged()

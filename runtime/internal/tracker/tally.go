@@ -74,8 +74,6 @@ type Record struct {
 	Lines   int          `json:"lines"`
 	Files   []FileRecord `json:"files,omitempty"`
 	Authors []Author     `json:"authors,omitempty"`
-
-	oldest authorship.Batch // among its lines; not stored
 }
 
 // A FileRecord lists such lines in one file.
@@ -121,15 +119,15 @@ type candidate struct {
 	parents [][]authorship.Line
 }
 
-// tally returns the agents' lines in a commit that no parent has.
+// tally returns the agents' lines in a commit that no parent has in the files that it changes.
 func (t *Tree) tally(r records, diffs Diffs) (record Record) {
 	candidates := t.candidates(r, diffs)
 	if len(candidates) == 0 {
 		return record
 	}
-	inherited, authors := t.inherited(r, diffs, candidates), r.authors()
+	spent, authors := t.inherited(r, diffs, candidates), r.authors()
 	for _, file := range candidates {
-		counts := func(n int) bool { return !inherited[file.lines[n].ID] && authors.of(file.lines[n].ID) != nil }
+		counts := func(n int) bool { return !spent[file.lines[n].ID] && authors.of(file.lines[n].ID) != nil }
 		var present [][]bool
 		for _, parent := range file.parents {
 			present = append(present, authorship.Present(parent, file.lines, counts))
@@ -142,9 +140,7 @@ func (t *Tree) tally(r records, diffs Diffs) (record Record) {
 		}
 		for _, n := range heaviest(counted, file.lines, file.Added) {
 			record.add(file.Path, n+1, *authors.of(file.lines[n].ID))
-			if batch := file.lines[n].ID.Batch(); record.oldest == 0 || batch < record.oldest {
-				record.oldest = batch
-			}
+			spent[file.lines[n].ID] = true // git may have put it in a later file too
 		}
 	}
 	return record
