@@ -134,14 +134,14 @@ func (r *Run) sweep(name string, begins bool, event payload.Event) {
 		effect = shell.Read(event.Call.Command, event.Dirs[0], r.machine.Home)
 	}
 	opens := effect.Writes || effect.Commits
-	if !opens && !begins {
+	if !opens && !effect.Restores && !begins {
 		return
 	}
 	found := r.newSearch()
-	if found.near(event.Dirs); opens {
+	if found.near(event.Dirs); opens || effect.Restores {
 		found.named(effect.Paths)
 	}
-	if !begins && len(found.groups) == 0 {
+	if opens && !begins && len(found.groups) == 0 {
 		// The command may have left the folder that it began in.
 		for base := range schemas.Bases(r.machine) {
 			found.groups = append(found.groups, &group{base: base})
@@ -155,6 +155,8 @@ func (r *Run) sweep(name string, begins bool, event payload.Event) {
 		}
 		r.within(group, name, func(t *tracker.Tracker) error {
 			switch {
+			case !opens && effect.Restores:
+				return t.Look(event, group.repos)
 			case !opens:
 				return t.Hear(event, schemas.PreTool)
 			case begins:

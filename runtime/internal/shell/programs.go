@@ -81,7 +81,10 @@ func (r *reader) git(args []string) {
 		"describe", "shortlog", "reflog", "show-ref", "for-each-ref", "check-ignore", "version", "help",
 		"add", "fetch", "push", "clone", "init", "worktree", "clean":
 		r.Writes = r.Writes || hasFlag(args, "", "--output")
-	case "checkout", "switch", "restore", "reset", "stash", "show", "diff", "cat-file", "archive", "format-patch", "rev-parse", "merge-base":
+	case "checkout", "switch", "restore", "reset", "stash":
+		r.Restores = true
+		fallthrough
+	case "show", "diff", "cat-file", "archive", "format-patch", "rev-parse", "merge-base":
 		r.Writes = r.Writes || hasFlag(args, "", "--output") || command == "format-patch"
 		r.revisions(command, args)
 	case "merge", "pull", "cherry-pick", "revert":

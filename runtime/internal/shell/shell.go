@@ -14,6 +14,8 @@ type Effect struct {
 	// Writes is false for a command that plainly writes no line of its own. It may still have git
 	// bring lines in, or unpack an archive.
 	Writes bool
+	// Restores is set if it has git write over the working tree, which may hide a move that nobody has seen.
+	Restores bool
 	// Commits is set if the command names a git command that makes commits.
 	Commits bool
 	// Paths lists, absolute, what it may name as a file or folder.

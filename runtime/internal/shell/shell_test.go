@@ -29,6 +29,17 @@ func TestWhichCommandsCanWrite(t *testing.T) {
 	}
 }
 
+func TestWhichCommandsRestoreFiles(t *testing.T) {
+	for command, want := range map[string]bool{
+		"git checkout -- .": true, "git -C x restore a": true, "ls; git reset --hard": true, "git stash pop": true,
+		"git show HEAD:a": false, "git diff": false, "echo git checkout": false,
+	} {
+		if got := Read(command, "/r", "/h").Restores; got != want {
+			t.Errorf("%q: restores is %v", command, got)
+		}
+	}
+}
+
 func TestWhatACommandNames(t *testing.T) {
 	root := t.TempDir()
 	for command, want := range map[string]string{

@@ -85,6 +85,18 @@ func (t *Tracker) BeginSweep(event payload.Event, sweep Sweep) error {
 	}))
 }
 
+// Look takes a checkpoint of whole repositories, for a call that claims nothing.
+func (t *Tracker) Look(event payload.Event, repos []schemas.Repository) error {
+	scans, scanErr := t.scanAll(repos, false)
+	return errors.Join(scanErr, t.transact(func(r records) error {
+		t.hear(r, event)
+		calls := t.openCalls(r)
+		err := observeScans(r, calls, scans)
+		r.saveCalls(calls)
+		return err
+	}))
+}
+
 // hearSweep also notes a bare hook under no editor's name: it serves them all.
 func (t *Tracker) hearSweep(r records, event payload.Event) {
 	if t.hear(r, event); event.Call == nil {
