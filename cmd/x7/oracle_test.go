@@ -161,28 +161,40 @@ func (d *day) either(args ...string) {
 	d.during(d.shellCall(command+" && make"), func() { inShell(d.workplace, command, d.shellEnv()...) })
 }
 
-// verify compares HEAD's trailer with the agent's lines that the changed files lacked, each once and within
-// its file's additions.
+// verify compares HEAD's trailer with the agent's lines that have come to a file without leaving another,
+// each once and within its file's additions.
 func (d *day) verify() {
-	before, want := "", 0
-	for _, name := range strings.Fields(d.git("show", "--format=", "--name-only", "--no-renames", "--diff-filter=MD")) {
-		before += d.git("show", "HEAD~:"+name)
+	version := func(commit, name string) string {
+		text, _ := d.command("git", "show", commit+":"+name).Output() // none, if the file is not there
+		return string(text)
 	}
+	type changed struct {
+		added       int
+		before, now string
+	}
+	var files []changed
+	spent, want := map[string]bool{}, 0
 	for entry := range strings.Lines(d.git("show", "--format=", "--numstat", "-M")) {
-		words := strings.Fields(entry)
+		words := strings.Fields(entry) // a rename ends in `old => new`
 		added, _ := strconv.Atoi(words[0])
-		if added == 0 {
-			continue
+		file := changed{added, version("HEAD~", words[2]), version("HEAD", words[len(words)-1])}
+		files = append(files, file)
+		for _, f := range parseSource(file.before).functions {
+			for _, text := range []string{f.name, f.argument} {
+				spent[text] = spent[text] || !strings.Contains(file.now, text)
+			}
 		}
-		s, count := parseSource(d.git("show", "HEAD:"+words[len(words)-1])), 0
+	}
+	for _, file := range files {
+		s, count := parseSource(file.now), 0
 		for _, f := range s.functions {
 			for text, lines := range map[string]int{f.name: 6, f.argument: len(f.lines(s.wrapped)) - 6} {
-				if strings.HasPrefix(text, "agent") && !strings.Contains(before, text) {
-					count, before = count+lines, before+text
+				if strings.HasPrefix(text, "agent") && !spent[text] && !strings.Contains(file.before, text) {
+					count, spent[text] = count+lines, true
 				}
 			}
 		}
-		want += min(count, added)
+		want += min(count, file.added)
 	}
 	if got := d.trailer("HEAD"); got != strconv.Itoa(want) {
 		d.fail("the trailer is %s, want %d:\n%s", got, want, d.git("show", "-M"))

@@ -124,6 +124,7 @@ func (a *alignment) reordered() {
 	if !slices.Contains(a.kept, false) || !slices.Contains(a.from, none) {
 		return
 	}
+	var ends []twin
 	for _, t := range twins(a.old, a.new) {
 		if a.kept[t.old] || a.from[t.new] != none {
 			continue
@@ -131,9 +132,26 @@ func (a *alignment) reordered() {
 		// A twin's neighbours moved with it.
 		a.pair(t.old, t.new)
 		for _, step := range []int{1, -1} {
-			for o, n := t.old+step, t.new+step; a.free(o, n); o, n = o+step, n+step {
+			o, n := t.old+step, t.new+step
+			for ; a.free(o, n); o, n = o+step, n+step {
 				a.pair(o, n)
 			}
+			if step > 0 && len(ends) < maxRewrap/shortSide {
+				ends = append(ends, twin{o, n})
+			}
+		}
+	}
+	// What follows them may have been wrapped on the way.
+	for _, end := range ends {
+		o, n := end.old, end.new
+		for o < min(len(a.old), end.old+shortSide) && !a.kept[o] {
+			o++
+		}
+		for n < min(len(a.new), end.new+shortSide) && a.from[n] == none {
+			n++
+		}
+		if o > end.old && n > end.new {
+			a.rewrapped(end.old, o, end.new, n)
 		}
 	}
 }
@@ -155,8 +173,8 @@ func Added(old, new []Line) []Line {
 	return added
 }
 
-// Present marks the lines of new that old plainly has already: the twins, and for a twin that
-// suspect holds for, the like lines around it.
+// Present marks the lines of new that old plainly has already: the twins, for a twin that suspect
+// holds for the like lines around it, and the other pieces of a line that old has joined.
 func Present(old, new []Line, suspect func(n int) bool) []bool {
 	present := make([]bool, len(new))
 	for _, t := range twins(old, new) {
@@ -171,5 +189,25 @@ func Present(old, new []Line, suspect func(n int) bool) []bool {
 			}
 		}
 	}
+	markPieces(old, new, suspect, present)
 	return present
+}
+
+// markPieces finds the lines that were joined in old, which kept the ID of only one of them.
+func markPieces(old, new []Line, suspect func(n int) bool, present []bool) {
+	batches := map[Batch]bool{}
+	for _, line := range old {
+		batches[line.ID.Batch()] = true
+	}
+	var a *alignment
+	for n, line := range new {
+		if present[n] || !batches[line.ID.Batch()] || !suspect(n) {
+			continue
+		}
+		if a == nil {
+			a = align(old, new)
+		}
+		o := a.from[n]
+		present[n] = o != none && old[o].Key != line.Key && old[o].ID.Batch() == line.ID.Batch()
+	}
 }

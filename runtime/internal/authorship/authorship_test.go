@@ -58,6 +58,7 @@ func TestLinesKeepTheirAuthors(t *testing.T) {
 		{"removing a whole paragraph", "0f a|1}|1|0f b|0}|0|0f c", "f a|}||f c", "0110"},
 		{"of two like lines the agent's goes", "0a|1}|0}|0b", "a|}|b", "000"},
 		{"a moved block", "1" + long + "|1}|0a|0b|0c", "a|b|c|" + long + "|}", "00011"},
+		{"a block that is moved and wrapped", "1f {|1g(one, two)|0a|0b|0c", "a|b|c|f {|g(|one, two)", "000111"},
 		{"a copy is new", "1" + long + "|0a", long + "|a|" + long, "10?"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

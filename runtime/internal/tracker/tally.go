@@ -119,15 +119,19 @@ type candidate struct {
 	parents [][]authorship.Line
 }
 
-// tally returns the agents' lines in a commit that no parent has in the files that it changes.
+// tally returns the agents' lines that a commit brings in: no parent has them in the same file, or in one that they have left.
 func (t *Tree) tally(r records, diffs Diffs) (record Record) {
 	candidates := t.candidates(r, diffs)
 	if len(candidates) == 0 {
 		return record
 	}
-	spent, authors := t.inherited(r, diffs, candidates), r.authors()
+	spent, authors := t.moved(r, diffs, candidates), r.authors()
 	for _, file := range candidates {
-		counts := func(n int) bool { return !spent[file.lines[n].ID] && authors.of(file.lines[n].ID) != nil }
+		inherited := sizes(file.parents...)
+		counts := func(n int) bool {
+			id := file.lines[n].ID
+			return inherited[id] == 0 && !spent[id] && authors.of(id) != nil
+		}
 		var present [][]bool
 		for _, parent := range file.parents {
 			present = append(present, authorship.Present(parent, file.lines, counts))
@@ -169,14 +173,14 @@ func (t *Tree) candidates(r records, diffs Diffs) (candidates []*candidate) {
 	return candidates
 }
 
-// inherited returns the lines that the parents have, in any of the changed files.
-func (t *Tree) inherited(r records, diffs Diffs, candidates []*candidate) map[authorship.ID]bool {
-	inherited, byPath := map[authorship.ID]bool{}, map[string]*candidate{}
+// moved returns the parents' lines that have left their file, and gives each candidate its parents.
+func (t *Tree) moved(r records, diffs Diffs, candidates []*candidate) map[authorship.ID]bool {
+	left, byPath := map[authorship.ID]bool{}, map[string]*candidate{}
 	for _, file := range candidates {
 		byPath[file.Path] = file
 	}
 	for _, diff := range diffs {
-		var moved *authorship.Pool
+		var arrived *authorship.Pool
 		for _, change := range diff {
 			var like []authorship.Line
 			file := byPath[change.Path]
@@ -188,20 +192,37 @@ func (t *Tree) inherited(r records, diffs Diffs, candidates []*candidate) map[au
 			draft := t.draftOf(r, change.OldPath, t.object(change.Old).content, like)
 			if len(draft.Open()) > 0 {
 				// This version was never seen, and may hold lines that have moved to another file since.
-				if moved == nil {
-					moved = poolOf(candidates)
+				if arrived == nil {
+					arrived = poolOf(candidates)
 				}
-				moved.Reclaim(draft)
+				arrived.Reclaim(draft)
 			}
-			for _, line := range draft.Settle() {
-				inherited[line.ID] = true
-			}
+			was, now := draft.Settle(), like
 			if file != nil {
-				file.parents = append(file.parents, draft.Lines)
+				file.parents = append(file.parents, was)
+			} else {
+				now = t.identify(r, change.Path, t.object(change.New).content)
+			}
+			stayed := sizes(now)
+			for id, size := range sizes(was) {
+				left[id] = left[id] || stayed[id] < size
 			}
 		}
 	}
-	return inherited
+	return left
+}
+
+// sizes returns how much text each identity has, and at least 1. The pieces of a wrapped line may part.
+func sizes(versions ...[]authorship.Line) map[authorship.ID]uint32 {
+	all := map[authorship.ID]uint32{}
+	for _, lines := range versions {
+		for _, line := range lines {
+			if line.ID != authorship.Human {
+				all[line.ID] += max(line.Size, 1)
+			}
+		}
+	}
+	return all
 }
 
 func poolOf(candidates []*candidate) *authorship.Pool {
