@@ -44,7 +44,8 @@ func (d *Draft) Inherit(earlier []Line) []*Run {
 
 // Resemble explains the lines of a version that was never seen by one that was, which may be later.
 // It has a batch only if it has a distinct line of it, or all of it: braces pair up by chance.
-func (d *Draft) Resemble(like []Line) {
+// It returns the runs that nothing continues.
+func (d *Draft) Resemble(like []Line) []*Run {
 	a, present, partial := align(like, d.Lines), map[Batch]bool{0: true}, map[Batch]bool{}
 	for o, line := range like {
 		if batch := line.ID.Batch(); !a.kept[o] {
@@ -53,11 +54,13 @@ func (d *Draft) Resemble(like []Line) {
 			present[batch] = true
 		}
 	}
+	has := func(o int) bool { return a.kept[o] && (present[like[o].ID.Batch()] || !partial[like[o].ID.Batch()]) }
 	for n, o := range a.from {
-		if o != none && d.open(n) && (present[like[o].ID.Batch()] || !partial[like[o].ID.Batch()]) {
+		if o != none && d.open(n) && has(int(o)) {
 			d.Lines[n].ID = like[o].ID
 		}
 	}
+	return runs(d.Path, like, func(o int) bool { return !has(o) })
 }
 
 // Borrow explains lines by a version that git may have brought in. Only what that version has beyond

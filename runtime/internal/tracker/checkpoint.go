@@ -38,6 +38,8 @@ type change struct {
 	fleeting bool
 	// fromHead marks a file that has never been seen, and is being written over.
 	fromHead bool
+	// checkedOut marks a version that git has, and which need not descend from the last seen.
+	checkedOut bool
 
 	before  seen
 	watched bool
@@ -118,7 +120,11 @@ func (c *checkpoint) observe(changes []*change) error {
 	pool := c.newPool()
 	for _, change := range changes {
 		change.draft = authorship.NewDraft(change.path, change.lines)
-		pool.receive(change, change.draft.Inherit(change.earlier))
+		explain := change.draft.Inherit
+		if change.checkedOut && !change.known {
+			explain = change.draft.Resemble
+		}
+		pool.receive(change, explain(change.earlier))
 	}
 	pool.handOut(changes)
 	for _, change := range changes {

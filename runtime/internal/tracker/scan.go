@@ -182,6 +182,10 @@ func (s *scan) observe(c *checkpoint) error {
 	slices.Sort(paths)
 	c.head = s.status.Head
 	changes := c.changed(slices.Compact(paths), watched)
+	for _, change := range changes {
+		_, isDirty := dirty[change.path]
+		change.checkedOut = !isDirty
+	}
 	if err := c.observe(changes); err != nil {
 		return err
 	}
