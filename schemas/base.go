@@ -91,10 +91,7 @@ func openBase(dir string) (Base, bool) {
 	if _, err := os.Stat(filepath.Join(base.StateDir, InstallFile)); err != nil {
 		return Base{}, false
 	}
-	var projects Projects
-	if ReadState(filepath.Join(base.StateDir, ProjectsFile), &projects) == nil {
-		base.Projects = projects.Projects
-	}
+	base.Projects = readProjects(filepath.Join(base.StateDir, ProjectsFile))
 	return base, true
 }
 

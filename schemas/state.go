@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 // FormatVersion is the version of the JSON files below and of every --json document.
@@ -77,21 +79,36 @@ func BaseListPath(m Machine) string {
 // ReadState reads one of the files above over the defaults in doc. A missing file gives an error
 // that wraps fs.ErrNotExist. One from a newer x7 is refused.
 func ReadState[T Install | Projects | HookState | BaseList](path string, doc *T) error {
-	data, err := os.ReadFile(path)
+	data, err := readCurrent(path)
 	if err != nil {
 		return err
-	}
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
-	var header struct {
-		FormatVersion int `json:"format_version"`
-	}
-	if json.Unmarshal(data, &header) == nil && header.FormatVersion > FormatVersion {
-		return fmt.Errorf("%s has format %d, from a newer x7: upgrade x7", path, header.FormatVersion)
 	}
 	if err := json.Unmarshal(data, doc); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil
+}
+
+func readCurrent(path string) ([]byte, error) {
+	data, err := os.ReadFile(path)
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	if version := gjson.GetBytes(data, "format_version").Int(); version > FormatVersion {
+		return nil, fmt.Errorf("%s has format %d, from a newer x7: upgrade x7", path, version)
+	}
+	return data, err
+}
+
+// readProjects returns none for a file that ReadState would refuse. Every hook calls it, and
+// encoding/json takes over a millisecond for 500 repositories.
+func readProjects(path string) (projects []Project) {
+	data, err := readCurrent(path)
+	if err != nil || !gjson.ValidBytes(data) {
+		return nil
+	}
+	for _, project := range gjson.GetBytes(data, "projects").Array() {
+		projects = append(projects, Project{Path: project.Get("path").Str, GitDir: project.Get("gitDir").Str})
+	}
+	return projects
 }
 
 // Health is what the runtime can tell the doctor about one base.
