@@ -98,7 +98,7 @@ func readCurrent(path string) ([]byte, error) {
 	return data, err
 }
 
-// readProjects returns none for a file that ReadState would refuse. Every hook calls it, and
+// readProjects returns none for a file that is missing, newer or not JSON. Every hook calls it, and
 // encoding/json takes over a millisecond for 500 repositories.
 func readProjects(path string) (projects []Project) {
 	data, err := readCurrent(path)

@@ -82,7 +82,8 @@ func (r *reader) git(args []string) {
 		"add", "fetch", "push", "clone", "init", "worktree", "clean":
 		r.Writes = r.Writes || hasFlag(args, "", "--output")
 	case "checkout", "switch", "restore", "reset", "stash":
-		r.Restores = true
+		reads := command == "stash" && len(args) > 0 && (args[0] == "list" || args[0] == "show")
+		r.Restores = r.Restores || !reads
 		fallthrough
 	case "show", "diff", "cat-file", "archive", "format-patch", "rev-parse", "merge-base":
 		r.Writes = r.Writes || hasFlag(args, "", "--output") || command == "format-patch"

@@ -33,6 +33,7 @@ func TestWhichCommandsRestoreFiles(t *testing.T) {
 	for command, want := range map[string]bool{
 		"git checkout -- .": true, "git -C x restore a": true, "ls; git reset --hard": true, "git stash pop": true,
 		"git show HEAD:a": false, "git diff": false, "echo git checkout": false,
+		"git stash list": false, "git stash show -p": false, "git stash": true, "git stash pop; git stash list": true,
 	} {
 		if got := Read(command, "/r", "/h").Restores; got != want {
 			t.Errorf("%q: restores is %v", command, got)
