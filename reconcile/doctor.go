@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/x7-code-line/x7/reconcile/internal/diagnosis"
-	"github.com/x7-code-line/x7/reconcile/internal/finding"
-	"github.com/x7-code-line/x7/reconcile/internal/survey"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/diagnosis"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/survey"
 	"github.com/x7-code-line/x7/schemas"
 )
 

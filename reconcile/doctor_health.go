@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/x7-code-line/x7/desired"
-	"github.com/x7-code-line/x7/reconcile/internal/finding"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
 	"github.com/x7-code-line/x7/schemas"
 )
 

@@ -21,7 +21,7 @@ func TestTheManualListsEveryCode(t *testing.T) {
 		}
 		return found
 	}
-	defined := codes("../../reconcile/internal/finding/finding.go", `= "([A-Z7]{3}\d{3})"`)
+	defined := codes("../../reconcile/internal/doctor/finding/finding.go", `= "([A-Z7]{3}\d{3})"`)
 	if listed := codes("../../docs/doctor.md", `(?m)^\| ([A-Z7]{3}\d{3}) \|`); len(defined) == 0 || !slices.Equal(listed, defined) {
 		t.Errorf("docs/doctor.md lists %v, and the codes are %v", listed, defined)
 	}

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/x7-code-line/x7/reconcile/internal/conform"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/survey"
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
-	"github.com/x7-code-line/x7/reconcile/internal/survey"
 	"github.com/x7-code-line/x7/schemas"
 )
 

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/x7-code-line/x7/reconcile/internal/finding"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/survey"
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
-	"github.com/x7-code-line/x7/reconcile/internal/survey"
 	"github.com/x7-code-line/x7/schemas"
 )
 

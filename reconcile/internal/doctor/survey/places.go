@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
-	"github.com/x7-code-line/x7/reconcile/internal/finding"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
 	"github.com/x7-code-line/x7/schemas"
 )

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/x7-code-line/x7/reconcile/internal/conform"
-	"github.com/x7-code-line/x7/reconcile/internal/finding"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/matcher"
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
-	"github.com/x7-code-line/x7/reconcile/internal/matcher"
 	"github.com/x7-code-line/x7/schemas"
 )
 

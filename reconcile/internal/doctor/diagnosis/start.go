@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
-	"github.com/x7-code-line/x7/reconcile/internal/finding"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
 	"github.com/x7-code-line/x7/reconcile/internal/program"
 	"github.com/x7-code-line/x7/schemas"
 )

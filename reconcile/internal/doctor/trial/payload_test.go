@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/x7-code-line/x7/reconcile/internal/conform"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/matcher"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/survey"
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
-	"github.com/x7-code-line/x7/reconcile/internal/matcher"
-	"github.com/x7-code-line/x7/reconcile/internal/survey"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -24,7 +24,7 @@ func hookOf(editor, event, handler string) (*survey.Survey, *survey.Hook) {
 // that the client has never sent for its event.
 func TestSchemasFitTheRealClients(t *testing.T) {
 	t.Parallel()
-	files, err := filepath.Glob("../../../schemas/testdata/payloads/*/*.json")
+	files, err := filepath.Glob("../../../../schemas/testdata/payloads/*/*.json")
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no payloads: %v", err)
 	}

@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/x7-code-line/x7/reconcile/internal/command"
-	"github.com/x7-code-line/x7/reconcile/internal/finding"
-	"github.com/x7-code-line/x7/reconcile/internal/survey"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/survey"
 	"github.com/x7-code-line/x7/schemas"
 )
 

@@ -11,7 +11,7 @@ import (
 	"unicode"
 
 	"github.com/x7-code-line/x7/reconcile/internal/conform"
-	"github.com/x7-code-line/x7/reconcile/internal/finding"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
 )
 

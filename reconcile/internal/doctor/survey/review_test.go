@@ -11,7 +11,7 @@ import (
 
 func TestHashesAreCodexs(t *testing.T) {
 	t.Parallel()
-	data, err := os.ReadFile("../../../schemas/testdata/payloads/codex-trust-hashes.json")
+	data, err := os.ReadFile("../../../../schemas/testdata/payloads/codex-trust-hashes.json")
 	if err != nil {
 		t.Fatal(err)
 	}

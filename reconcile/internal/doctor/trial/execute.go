@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/survey"
 	"github.com/x7-code-line/x7/reconcile/internal/program"
-	"github.com/x7-code-line/x7/reconcile/internal/survey"
 	"github.com/x7-code-line/x7/schemas"
 )
 

@@ -6,7 +6,7 @@ import (
 	"os/exec"
 	"syscall"
 
-	"github.com/x7-code-line/x7/reconcile/internal/survey"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/survey"
 )
 
 // isolate gives a command a process group of its own, all of which is killed when it is cancelled.
