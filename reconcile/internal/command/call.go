@@ -31,15 +31,16 @@ func Call(shell schemas.Shell, binary string, args ...string) string {
 	for _, arg := range args {
 		words = append(words, Quote(shell, arg))
 	}
-	return guarded(shell, words)
+	return withFallback(shell, words)
 }
 
 // Run returns the Call of `x7 run` for a script, whose path may be under ~.
 func Run(shell schemas.Shell, binary, script string) string {
-	return guarded(shell, []string{Program(shell, binary), "run", Program(shell, script)})
+	return withFallback(shell, []string{Program(shell, binary), "run", Program(shell, script)})
 }
 
-func guarded(shell schemas.Shell, words []string) string {
+// withFallback joins the words of a call, and makes it reply {} and exit 0 if it fails.
+func withFallback(shell schemas.Shell, words []string) string {
 	call := strings.Join(words, " ")
 	switch shell {
 	case schemas.PowerShell:

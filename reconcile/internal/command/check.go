@@ -13,7 +13,7 @@ import (
 // running it, whatever the quotes.
 func Check(m schemas.Machine, editor *schemas.Editor, shell schemas.Shell, name string) error {
 	path, inHome := underHome(name)
-	if cause := mangled(editor, shell, path); cause != "" {
+	if cause := whyAltered(editor, shell, path); cause != "" {
 		return fmt.Errorf("%q cannot go into a hook, because %s: rename or move it", name, cause)
 	}
 	// The editor pastes HOME between the double quotes, and the shell then reads it as code.
@@ -30,7 +30,8 @@ func Check(m schemas.Machine, editor *schemas.Editor, shell schemas.Shell, name 
 	return nil
 }
 
-func mangled(editor *schemas.Editor, shell schemas.Shell, word string) (cause string) {
+// whyAltered says how the editor or its shell would change a word, or returns "".
+func whyAltered(editor *schemas.Editor, shell schemas.Shell, word string) (cause string) {
 	rules := editor.Rules
 	for _, placeholder := range rules.Placeholders {
 		if strings.Contains(word, placeholder) {

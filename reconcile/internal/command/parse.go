@@ -25,8 +25,8 @@ const (
 
 // Invocation is a hook command that does nothing but call x7.
 type Invocation struct {
-	Args   []string // the first is a counting command or an alias of one, git-HOOK, or run
-	Legacy bool     // it goes through npx or node, as x7-code-line's hooks did
+	Args   []string // The first is a counting command or an alias of one, git-HOOK, or run.
+	Legacy bool     // Legacy is set if the call goes through npx or node, as x7-code-line's hooks did.
 }
 
 // Recognise reports whether text is one call to a command that x7 offers to hooks, in any form that
@@ -37,7 +37,7 @@ func Recognise(text string, binaries ...string) (Invocation, bool) {
 	mentions := func(name string) bool {
 		return name != "" && strings.Contains(strings.ToLower(text), strings.ToLower(plainStart(programName(name))))
 	}
-	if len(text) > maxLength || !mentions("x7") && !slices.ContainsFunc(binaries, mentions) {
+	if len(text) > maxLength || (!mentions("x7") && !slices.ContainsFunc(binaries, mentions)) {
 		return Invocation{}, false
 	}
 	words := split(text)
@@ -54,7 +54,7 @@ func Recognise(text string, binaries ...string) (Invocation, bool) {
 	}
 	call := Invocation{Args: words[1:], Legacy: legacy}
 	hook, forGit := strings.CutPrefix(words[1], "git-")
-	if call.Counting() != "" || words[1] == "run" || forGit && slices.Contains(schemas.GitHookNames(), hook) {
+	if call.Counting() != "" || words[1] == "run" || (forGit && slices.Contains(schemas.GitHookNames(), hook)) {
 		return call, true
 	}
 	return Invocation{}, false
@@ -87,7 +87,7 @@ func split(text string) []string {
 
 // withoutNode takes npx or node from the front of a command.
 func withoutNode(words []string) (rest []string, legacy bool) {
-	if len(words) == 0 || programName(words[0]) != "npx" && programName(words[0]) != "node" {
+	if len(words) == 0 || (programName(words[0]) != "npx" && programName(words[0]) != "node") {
 		return words, false
 	}
 	rest = words[1:]

@@ -15,7 +15,7 @@ func posixWords(text string) []string {
 		return nil
 	}
 	statement := file.Stmts[0]
-	if either, ok := statement.Cmd.(*syntax.BinaryCmd); ok && either.Op == syntax.OrStmt && plain(statement) {
+	if either, ok := statement.Cmd.(*syntax.BinaryCmd); ok && either.Op == syntax.OrStmt && isPlainStatement(statement) {
 		if !slices.Contains([]string{"true", ":", "exit 0", "echo {}"}, strings.Join(callWords(either.Y), " ")) {
 			return nil
 		}
@@ -30,53 +30,43 @@ func posixWords(text string) []string {
 
 func callWords(statement *syntax.Stmt) []string {
 	call, ok := statement.Cmd.(*syntax.CallExpr)
-	if !ok || !plain(statement) {
+	if !ok || !isPlainStatement(statement) {
 		return nil
 	}
 	for _, assign := range call.Assigns {
 		if assign.Value != nil {
-			if _, ok := unquote(assign.Value.Parts, false); !ok {
+			if _, ok := wordText(assign.Value); !ok {
 				return nil
 			}
 		}
 	}
 	words := make([]string, len(call.Args))
 	for i, arg := range call.Args {
-		if words[i], ok = unquote(arg.Parts, false); !ok {
+		words[i], ok = wordText(arg)
+		if !ok {
 			return nil
 		}
 	}
 	return words
 }
 
-// plain reports whether a statement runs in the foreground and writes to no file.
-func plain(statement *syntax.Stmt) bool {
+// isPlainStatement reports whether a statement runs in the foreground and writes to no file.
+func isPlainStatement(statement *syntax.Stmt) bool {
 	return !statement.Negated && !statement.Background && !statement.Coprocess &&
 		!slices.ContainsFunc(statement.Redirs, func(r *syntax.Redirect) bool {
-			return r.Word == nil || r.Word.Lit() != "/dev/null" && r.Op != syntax.DplOut
+			return r.Word == nil || (r.Word.Lit() != "/dev/null" && r.Op != syntax.DplOut)
 		})
 }
 
-// unquote removes a word's quotes and keeps its variables as $NAME. It fails on a word that runs code.
-func unquote(parts []syntax.WordPart, inQuotes bool) (string, bool) {
+// wordText removes a word's quotes and keeps its variables as $NAME. It fails on a word that runs code.
+func wordText(word *syntax.Word) (string, bool) {
 	var out strings.Builder
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			for text, i := part.Value, 0; i < len(text); i++ {
-				if text[i] == '\\' && i+1 < len(text) && (!inQuotes || strings.IndexByte("$`\"\\", text[i+1]) >= 0) {
-					i++
-				}
-				out.WriteByte(text[i])
-			}
+	for _, piece := range Pieces(word.Parts, false) {
+		switch part := piece.Expansion.(type) {
+		case nil:
+			out.WriteString(piece.Text)
 		case *syntax.SglQuoted:
 			out.WriteString(part.Value)
-		case *syntax.DblQuoted:
-			inner, ok := unquote(part.Parts, true)
-			if !ok {
-				return "", false
-			}
-			out.WriteString(inner)
 		case *syntax.ParamExp:
 			if part.Param == nil || part.Exp != nil || part.Repl != nil || part.Slice != nil || part.Index != nil {
 				return "", false
@@ -92,10 +82,10 @@ func unquote(parts []syntax.WordPart, inQuotes bool) (string, bool) {
 // windowsWords returns the words of a single command that is plainly written for PowerShell or cmd, or nil.
 func windowsWords(text string) []string {
 	if call, ok := strings.CutPrefix(text, powerShellStart); ok {
-		return fields(strings.TrimSuffix(call, powerShellEnd), true)
+		return splitWindowsCommand(strings.TrimSuffix(call, powerShellEnd), true)
 	}
 	if call, ok := strings.CutSuffix(text, cmdEnd); ok {
-		return fields(call, false)
+		return splitWindowsCommand(call, false)
 	}
 	if program, rest, _ := strings.Cut(text, " /c "); programName(program) == "cmd" && !strings.Contains(program, " ") {
 		if len(rest) > 1 && rest[0] == '"' && rest[len(rest)-1] == '"' {
@@ -105,16 +95,16 @@ func windowsWords(text string) []string {
 		if setting, call, ok := strings.Cut(rest, `"&&`); ok && strings.HasPrefix(setting, `set "PATH=`) && strings.Count(setting, `"`) == 1 {
 			rest = call
 		}
-		return fields(rest, false)
+		return splitWindowsCommand(rest, false)
 	}
-	if bare := strings.TrimPrefix(text, `"`); strings.HasPrefix(bare, "%") || strings.HasPrefix(bare, `.\`) || hasDrive(bare) && bare[2] == '\\' {
-		return fields(text, false)
+	if bare := strings.TrimPrefix(text, `"`); strings.HasPrefix(bare, "%") || strings.HasPrefix(bare, `.\`) || (hasDrive(bare) && bare[2] == '\\') {
+		return splitWindowsCommand(text, false)
 	}
 	return nil
 }
 
-// fields splits a command of PowerShell or of cmd. It returns nil at anything that could start another.
-func fields(text string, powerShell bool) []string {
+// splitWindowsCommand splits a command of PowerShell or of cmd. It returns nil at anything that could start another.
+func splitWindowsCommand(text string, powerShell bool) []string {
 	const singleQuotes = "'‘’‚‛"
 	var (
 		words  []string
@@ -125,8 +115,10 @@ func fields(text string, powerShell bool) []string {
 	for runes, i := []rune(text+" "), 0; i < len(runes); i++ {
 		r, last := runes[i], i+1 == len(runes)
 		single := powerShell && strings.ContainsRune(singleQuotes, r)
+		doubledQuote := !last && quote == '\'' && single && strings.ContainsRune(singleQuotes, runes[i+1])
+		backtickEscape := !last && quote == '"' && powerShell && r == '`'
 		switch {
-		case !last && (quote == '\'' && single && strings.ContainsRune(singleQuotes, runes[i+1]) || quote == '"' && powerShell && r == '`'):
+		case doubledQuote || backtickEscape:
 			i++
 			word = append(word, runes[i])
 		case quote == '\'' && single, quote == '"' && r == '"':
