@@ -1,6 +1,9 @@
 package desired
 
-import "testing"
+import (
+	"os"
+	"testing"
+)
 
 const refusal = "is tracked by git...reaches outside its repository...-f $W/repo/x7.yaml"
 
@@ -84,4 +87,16 @@ func TestConfinementElsewhere(t *testing.T) {
 			w.same(w.load().Editors[0].Scope, ScopeUser)
 		},
 	}, story)
+}
+
+func TestLoadStartsNoFileMonitor(t *testing.T) {
+	w := newWorld(t)
+	w.write("repo/x7.yaml", "base: ..")
+	w.git("repo", "add", "x7.yaml")
+	w.git("repo", "config", "core.fsmonitor", "touch started")
+	_, err := w.tryLoad()
+	w.fails(err, refusal)
+	if _, err := os.Stat(w.path("repo/started")); err == nil {
+		t.Error("git started the repository's file system monitor")
+	}
 }

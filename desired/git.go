@@ -14,13 +14,10 @@ import (
 
 // git answers for the repository around dir, even when x7 runs under another's hook.
 func git(m schemas.Machine, dir string, args ...string) (string, error) {
-	cmd := exec.Command("git", append([]string{"--no-optional-locks"}, args...)...)
+	repo, _ := schemas.FindRepository(dir)
+	cmd := m.Git(repo, schemas.GitOptions{}, args...)
 	cmd.Dir = dir
-	cmd.Env = slices.DeleteFunc(append([]string{}, m.Env...), func(variable string) bool {
-		name, _, _ := strings.Cut(strings.ToUpper(variable), "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"}, name) ||
-			strings.HasPrefix(name, "GIT_") && strings.HasSuffix(name, "_PATHSPECS")
-	})
+	cmd.Env = append(cmd.Env, "GIT_LITERAL_PATHSPECS=0")
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()

@@ -208,7 +208,7 @@ func TestOrdinaryLoadNeedsNoGit(t *testing.T) {
 	w := newWorld(t)
 	w.write("repo/x7.yaml", "editors: {claude: {scope: repos}}\nhooks: {h: {events: stop, run: a}}")
 	w.git("repo", "add", "x7.yaml")
-	t.Setenv("PATH", "")
+	w.setenv("PATH=")
 	w.must(w.load().Permit(w.path("repo/.git/hooks/pre-commit")))
 	w.write("repo/x7.yaml", "editors: {claude: {scope: user}}")
 	_, err := w.tryLoad()

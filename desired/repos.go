@@ -152,7 +152,7 @@ func repositoryOf(m schemas.Machine, project, gitDir string) (schemas.Repository
 	}
 	// A submodule's git folder names its working tree. Any other must be the project's own.
 	tree, gitDir := project, schemas.RealPath(gitDir)
-	if out, err := git(m, gitDir, "config", "--file", "config", "core.worktree"); err == nil {
+	if out, err := git(m, gitDir, "config", "--file", filepath.Join(gitDir, "config"), "core.worktree"); err == nil {
 		tree = absolute(m, gitDir, strings.TrimRight(out, "\r\n"))
 	}
 	repo, ok := schemas.RepositoryAt(tree)

@@ -25,7 +25,7 @@ type world struct {
 func newWorld(t testing.TB) *world {
 	w := &world{TB: t, root: schemas.RealPath(t.TempDir())}
 	w.machine = schemas.Machine{OS: runtime.GOOS, Home: w.path("home"), Dir: w.path("repo")}
-	w.setenv("HOME=$W/home", "GIT_CONFIG_NOSYSTEM=1")
+	w.setenv("HOME=$W/home", "GIT_CONFIG_NOSYSTEM=1", "PATH="+os.Getenv("PATH"))
 	w.write("home/.gitconfig", "[user]\nname = Dev\nemail = dev@example.invalid\n")
 	w.repos("repo")
 	return w

@@ -41,7 +41,7 @@ func FindHooks(m schemas.Machine, repo schemas.Repository) (Hooks, error) {
 
 // configFiles returns every file that git-config(1) lists, unless only git knows where one is.
 func configFiles(m schemas.Machine, repo schemas.Repository) (files []string, known bool) {
-	path, err := program(m)
+	path, err := programPath(m)
 	if err != nil {
 		return nil, false
 	}
