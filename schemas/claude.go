@@ -10,6 +10,7 @@ func claude() *Editor {
 			UserDirVar: "CLAUDE_CONFIG_DIR", Loads: FromStartFolder,
 		},
 		Shape: Shape{
+			Keys:     usualHookKeys(),
 			HooksKey: "hooks", Grouped: true, Typed: true, TimeoutUnit: time.Second,
 			HandlerKeys: []string{"type", "command", "timeout", "async", "statusMessage", "shell", "if", "once", "args", "onFailure"},
 			// It prefers Git Bash, which comes with the git that x7 needs anyway.

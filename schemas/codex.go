@@ -7,6 +7,7 @@ func codex() *Editor {
 		Name: "codex", Title: "Codex", Program: "codex", Default: true,
 		Files: Files{Dir: ".codex", Hooks: "hooks.json", UserDirVar: "CODEX_HOME", Loads: FromGitRootDown},
 		Shape: Shape{
+			Keys:     usualHookKeys(),
 			HooksKey: "hooks", Grouped: true, Typed: true, TimeoutUnit: time.Second, WholeTimeout: true,
 			CommandKeys: map[string]string{"windows": "commandWindows"},
 			HandlerKeys: []string{"type", "command", "commandWindows", "timeout", "async", "statusMessage", "additionalContextLimit", "onFailure"},

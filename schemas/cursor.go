@@ -7,6 +7,7 @@ func cursor() *Editor {
 		Name: "cursor", Title: "Cursor", Program: "cursor", Default: true,
 		Files: Files{Dir: ".cursor", Hooks: "hooks.json", Loads: FromWorkspaceRoot},
 		Shape: Shape{
+			Keys:     usualHookKeys(),
 			HooksKey: "hooks", Version: 1, TimeoutUnit: time.Second,
 			HandlerKeys:  []string{"command", "type", "timeout", "matcher", "loop_limit", "failClosed"},
 			WindowsShell: PowerShell,

@@ -58,6 +58,8 @@ const (
 
 // Shape is the structure of an editor's hooks file.
 type Shape struct {
+	Keys HookKeys
+
 	HooksKey string // the top-level key above the events; "" if they are the top level
 	Grouped  bool   // an event lists {matcher, hooks: [handler]} groups, not handlers
 	Typed    bool   // a handler carries "type": "command"
@@ -75,6 +77,28 @@ type Shape struct {
 	Positional bool
 
 	WindowsShell Shell // elsewhere every editor runs a POSIX shell
+}
+
+// HookKeys names the members of an editor's hooks file.
+type HookKeys struct {
+	// Type, Command and Timeout are fields of a handler. Type is written only if the Shape is Typed.
+	Type, Command, Timeout string
+	// Matcher is a field of a group, or of a handler where there are no groups.
+	Matcher string
+	// Group is the list of handlers in a group.
+	Group string
+	// Version is the top-level key that holds Shape.Version.
+	Version string
+	// Variants are the handler fields that make one command several hooks, such as its arguments.
+	Variants []string
+}
+
+// usualHookKeys returns Claude Code's spellings, which most editors share.
+func usualHookKeys() HookKeys {
+	return HookKeys{
+		Type: "type", Command: "command", Timeout: "timeout", Matcher: "matcher", Group: "hooks", Version: "version",
+		Variants: []string{"args", "if"},
+	}
 }
 
 // Shell is a command language.

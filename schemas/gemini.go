@@ -10,6 +10,7 @@ func gemini() *Editor {
 			UserHomeVar: "GEMINI_CLI_HOME", Loads: FromStartFolder,
 		},
 		Shape: Shape{
+			Keys:     usualHookKeys(),
 			HooksKey: "hooks", Grouped: true, Typed: true, TimeoutUnit: time.Millisecond,
 			HandlerKeys:  []string{"type", "command", "timeout", "name", "description", "env"},
 			WindowsShell: PowerShell,

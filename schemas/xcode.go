@@ -12,6 +12,7 @@ func xCode() *Editor {
 			NoUserScope: true, Loads: FromStartFolder,
 		},
 		Shape: Shape{
+			Keys:        usualHookKeys(),
 			TimeoutUnit: time.Millisecond, WholeTimeout: true, MaxTimeout: 30 * time.Second,
 			CommandKeys:  map[string]string{"windows": "commandWindows", "darwin": "commandDarwin", "linux": "commandLinux"},
 			HandlerKeys:  []string{"command", "commandWindows", "commandDarwin", "commandLinux", "matcher", "timeout", "failurePolicy", "description"},
