@@ -173,9 +173,9 @@ func Added(old, new []Line) []Line {
 	return added
 }
 
-// Present marks the lines of new that old plainly has already: the twins, for a twin that suspect
+// AlreadyIn marks the lines of new that old plainly has already: the twins, for a twin that suspect
 // holds for the like lines around it, and the other pieces of a line that old has joined.
-func Present(old, new []Line, suspect func(n int) bool) []bool {
+func AlreadyIn(old, new []Line, suspect func(n int) bool) []bool {
 	present := make([]bool, len(new))
 	for _, t := range twins(old, new) {
 		if present[t.new] || !suspect(t.new) {

@@ -63,7 +63,7 @@ func TestLinesKeepTheirAuthors(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			d := NewDraft("f", split(c.new))
-			NewPool(d.Inherit(marked(c.old))).Reclaim(d)
+			NewPool(d.MatchPrevious(marked(c.old))).MatchMovedLines(d)
 			if got := batches(d); got != c.want {
 				t.Errorf("got %s, want %s", got, c.want)
 			}
@@ -89,10 +89,10 @@ func TestPoolHandsOutOnlyCredibleRuns(t *testing.T) {
 		{"boilerplate", mark("0", "one|"+boilerplate) + "|" + mark("1", "two|"+boilerplate), "one|" + boilerplate, "g", "0b", "b|three|" + boilerplate, "0????"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			pool := NewPool(NewDraft("f", split(c.became)).Inherit(marked(c.was)))
+			pool := NewPool(NewDraft("f", split(c.became)).MatchPrevious(marked(c.was)))
 			d := NewDraft(c.path, split(c.new))
-			d.Inherit(marked(c.earlier))
-			if pool.Reclaim(d); batches(d) != c.want {
+			d.MatchPrevious(marked(c.earlier))
+			if pool.MatchMovedLines(d); batches(d) != c.want {
 				t.Errorf("got %s, want %s", batches(d), c.want)
 			}
 		})
@@ -103,7 +103,7 @@ func TestAnUnseenVersionGetsNoBatchByItsBraces(t *testing.T) {
 	like := marked("0f a {|1new|0}|2f b {|2}|0f c {")
 	for unseen, want := range map[string]string{"f a {|old|}|f c {": "0??0", "f a {|old|}|f b {|}|f c {": "0?0220"} {
 		d := NewDraft("f", split(unseen))
-		if d.Resemble(like); batches(d) != want {
+		if d.MatchSimilar(like); batches(d) != want {
 			t.Errorf("%s: got %s, want %s", unseen, batches(d), want)
 		}
 	}
@@ -111,9 +111,9 @@ func TestAnUnseenVersionGetsNoBatchByItsBraces(t *testing.T) {
 
 func TestARenamedFileIsAdopted(t *testing.T) {
 	for new, want := range map[string]string{"port: 80|tls": "10", "port: 80|tls|x": "10?", "tls|something else entirely": "??"} {
-		pool := NewPool(NewDraft("old", nil).Inherit(marked("1port: 80|0tls")))
+		pool := NewPool(NewDraft("old", nil).MatchPrevious(marked("1port: 80|0tls")))
 		d := NewDraft("new", split(new))
-		if pool.Adopt(d); batches(d) != want {
+		if pool.MatchRenamedFile(d); batches(d) != want {
 			t.Errorf("%s: got %s, want %s", new, batches(d), want)
 		}
 	}
@@ -128,7 +128,7 @@ func TestAnEditAccountsOnlyForItsLines(t *testing.T) {
 		{"x = 1||}", "typed||}", nil},
 		{"}|x = 1", "x = 1|}", []int{0, 1}},
 	} {
-		if got := NewDraft("f", split(c.found)).Accounted(split(c.expected)); !slices.Equal(got, c.want) {
+		if got := NewDraft("f", split(c.found)).AccountedFor(split(c.expected)); !slices.Equal(got, c.want) {
 			t.Errorf("%s in %s: got %v, want %v", c.expected, c.found, got, c.want)
 		}
 	}

@@ -19,8 +19,8 @@ func NewDraft(path string, lines []Line) *Draft {
 
 func (d *Draft) open(i int) bool { return d.Lines[i].ID == unknown }
 
-// Open returns the indexes of the lines that are not explained yet.
-func (d *Draft) Open() []int {
+// Unmatched returns the indexes of the lines that are not explained yet.
+func (d *Draft) Unmatched() []int {
 	var open []int
 	for i := range d.Lines {
 		if d.open(i) {
@@ -30,9 +30,9 @@ func (d *Draft) Open() []int {
 	return open
 }
 
-// Inherit explains the lines that continue those of an earlier version, and returns the runs of
+// MatchPrevious explains the lines that continue those of an earlier version, and returns the runs of
 // that version which nothing continues.
-func (d *Draft) Inherit(earlier []Line) []*Run {
+func (d *Draft) MatchPrevious(earlier []Line) []*Run {
 	a := align(earlier, d.Lines)
 	for n, o := range a.from {
 		if o != none && d.open(n) {
@@ -42,10 +42,10 @@ func (d *Draft) Inherit(earlier []Line) []*Run {
 	return runs(d.Path, earlier, func(o int) bool { return !a.kept[o] })
 }
 
-// Resemble explains the lines of a version that was never seen by one that was, which may be later.
+// MatchSimilar explains the lines of a version that was never seen by one that was, which may be later.
 // It has a batch only if it has a distinct line of it, or all of it: braces pair up by chance.
 // It returns the runs that nothing continues.
-func (d *Draft) Resemble(like []Line) []*Run {
+func (d *Draft) MatchSimilar(like []Line) []*Run {
 	a, present, partial := align(like, d.Lines), map[Batch]bool{0: true}, map[Batch]bool{}
 	for o, line := range like {
 		if batch := line.ID.Batch(); !a.kept[o] {
@@ -63,30 +63,30 @@ func (d *Draft) Resemble(like []Line) []*Run {
 	return runs(d.Path, like, func(o int) bool { return !has(o) })
 }
 
-// Borrow explains lines by a version that git may have brought in. Only what that version has beyond
+// MatchFromGit explains lines by a version that git may have brought in. Only what that version has beyond
 // the earlier one can have come from it, and only a run that is credible as a whole is taken.
-func (d *Draft) Borrow(source, earlier []Line) {
+func (d *Draft) MatchFromGit(source, earlier []Line) {
 	if Fingerprint(source) == Fingerprint(d.Lines) {
-		d.Inherit(source)
+		d.MatchPrevious(source)
 		return
 	}
 	a := align(earlier, source)
 	novel := runs(d.Path, source, func(n int) bool { return a.from[n] == none })
-	NewPool(novel).Reclaim(d)
+	NewPool(novel).MatchMovedLines(d)
 }
 
-// Settle makes every line that is still open the human's, and returns the lines.
-func (d *Draft) Settle() []Line {
-	for _, i := range d.Open() {
+// Finish makes every line that is still open the human's, and returns the lines.
+func (d *Draft) Finish() []Line {
+	for _, i := range d.Unmatched() {
 		d.Lines[i].ID = Human
 	}
 	return d.Lines
 }
 
-// Accounted returns the open lines that an edit accounts for, given the lines that it set out to add.
+// AccountedFor returns the open lines that an edit accounts for, given the lines that it set out to add.
 // A formatter may have wrapped them since. Blanks and braces alone do not show that an edit landed.
-func (d *Draft) Accounted(expected []Line) []int {
-	open := d.Open()
+func (d *Draft) AccountedFor(expected []Line) []int {
+	open := d.Unmatched()
 	found := make([]Line, len(open))
 	for k, i := range open {
 		found[k] = d.Lines[i]

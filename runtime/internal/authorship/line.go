@@ -111,8 +111,8 @@ func Fingerprint(lines []Line) uint64 {
 	return sum
 }
 
-// Offered reports whether any of the lines may be an agent's.
-func Offered(lines []Line) bool {
+// MayHaveAgentLines reports whether any of the lines may be an agent's.
+func MayHaveAgentLines(lines []Line) bool {
 	return slices.ContainsFunc(lines, func(line Line) bool { return line.ID != Human })
 }
 

@@ -46,9 +46,9 @@ func (p *Pool) candidates(key uint64) []place {
 	return places[:min(len(places), maxPlaces)]
 }
 
-// Adopt explains a new file as one that disappeared, if they share half of that one's text, as git
+// MatchRenamedFile explains a new file as one that disappeared, if they share half of that one's text, as git
 // asks of a rename. Short lines then keep their author too.
-func (p *Pool) Adopt(d *Draft) {
+func (p *Pool) MatchRenamedFile(d *Draft) {
 	shared, counted := map[*Run]int{}, map[uint64]bool{}
 	var best *Run
 	for _, line := range d.Lines {
@@ -101,8 +101,8 @@ type match struct {
 	distinct         bool
 }
 
-// Reclaim explains the open lines that are in the pool.
-func (p *Pool) Reclaim(d *Draft) {
+// MatchMovedLines explains the open lines that are in the pool.
+func (p *Pool) MatchMovedLines(d *Draft) {
 	if len(p.places) == 0 {
 		return
 	}
@@ -123,16 +123,16 @@ func (r *Run) distinct(at int, like Line) bool {
 	return like.distinct() && r.Lines[at].distinct()
 }
 
-// Supersede gives the lines of the batches from first on the IDs of pooled lines that they are a copy of.
+// MatchEarlierCopies gives the lines of the batches from first on the IDs of pooled lines that they are a copy of.
 // It reports whether there were any.
-func (p *Pool) Supersede(path string, lines []Line, first Batch) (changed bool) {
+func (p *Pool) MatchEarlierCopies(path string, lines []Line, first Batch) (changed bool) {
 	d := &Draft{Path: path, Lines: slices.Clone(lines)}
 	for i, line := range lines {
 		if line.ID.Batch() >= first {
 			d.Lines[i].ID = unknown
 		}
 	}
-	p.Reclaim(d)
+	p.MatchMovedLines(d)
 	for i, line := range d.Lines {
 		if !d.open(i) && line.ID != lines[i].ID {
 			lines[i].ID, changed = line.ID, true

@@ -58,8 +58,8 @@ func Batches(path string, lines []Line) (all []*Run) {
 // whole reports whether the run was all of its file.
 func (r *Run) whole() bool { return r.Before == edge && r.After == edge }
 
-// Telling reports whether the run holds more than boilerplate.
-func (r *Run) Telling() bool { return slices.ContainsFunc(r.Lines, Line.distinct) }
+// HasDistinctLine reports whether the run holds more than boilerplate.
+func (r *Run) HasDistinctLine() bool { return slices.ContainsFunc(r.Lines, Line.distinct) }
 
 func (l Line) distinct() bool { return l.Weight > 0 && !l.common }
 

@@ -73,9 +73,9 @@ func (c *call) accountsFor(t *Tree, draft *authorship.Draft) (most []int) {
 			continue
 		}
 		if target.Expected == nil {
-			return draft.Open()
+			return draft.Unmatched()
 		}
-		if lines := draft.Accounted(authorship.StoredLines(target.Expected).Lines()); len(lines) > len(most) {
+		if lines := draft.AccountedFor(authorship.StoredLines(target.Expected).Lines()); len(lines) > len(most) {
 			most = lines
 		}
 	}
@@ -147,7 +147,7 @@ func (c *checkpoint) offer(change *change) {
 		return
 	}
 	// takers holds, for each line, a byte for each of those calls; maxCalls keeps the index small enough.
-	takers, open := map[int]string{}, change.draft.Open()
+	takers, open := map[int]string{}, change.draft.Unmatched()
 	for i, writer := range change.writers {
 		lines := open
 		if !writer.claimsAnything() {

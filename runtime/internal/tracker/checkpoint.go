@@ -120,9 +120,9 @@ func (c *checkpoint) observe(changes []*change) error {
 	pool := c.newPool()
 	for _, change := range changes {
 		change.draft = authorship.NewDraft(change.path, change.lines)
-		explain := change.draft.Inherit
+		explain := change.draft.MatchPrevious
 		if change.checkedOut && !change.known {
-			explain = change.draft.Resemble
+			explain = change.draft.MatchSimilar
 		}
 		pool.receive(change, explain(change.earlier))
 	}
@@ -139,7 +139,7 @@ func (c *checkpoint) observe(changes []*change) error {
 		if !change.known {
 			c.offer(change)
 		}
-		lines := change.draft.Settle()
+		lines := change.draft.Finish()
 		c.recall(c.records, change.path, lines)
 		c.keep(change, lines)
 	}
@@ -198,7 +198,7 @@ func (c *checkpoint) overlook(change *change) {
 
 // keep stores a version, and makes it the last seen.
 func (c *checkpoint) keep(change *change, lines []authorship.Line) {
-	offered := authorship.Offered(lines)
+	offered := authorship.MayHaveAgentLines(lines)
 	if change.fleeting && !change.watched && !offered && len(change.writers) == 0 {
 		return
 	}

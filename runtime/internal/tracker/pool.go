@@ -73,7 +73,7 @@ func (p *pool) receive(from *change, runs []*authorship.Run) {
 func (p *pool) handOut(changes []*change) {
 	sought, paths := map[uint64]bool{}, map[string]bool{}
 	for _, change := range changes {
-		for _, i := range change.draft.Open() {
+		for _, i := range change.draft.Unmatched() {
 			if paths[change.path] = true; change.lines[i].Weight > 0 {
 				sought[change.lines[i].Key] = true
 			}
@@ -100,11 +100,11 @@ func (p *pool) handOut(changes []*change) {
 	all := authorship.NewPool(runs)
 	for _, change := range changes {
 		if len(change.earlier) == 0 {
-			all.Adopt(change.draft)
+			all.MatchRenamedFile(change.draft)
 		}
 	}
 	for _, change := range changes {
-		all.Reclaim(change.draft)
+		all.MatchMovedLines(change.draft)
 	}
 }
 
@@ -116,7 +116,7 @@ func (p *pool) store(changes []*change) {
 	var added []pooled
 	keep := func(run *authorship.Run, at int64, parked bool) {
 		added = append(added, pooled{
-			at: at, parked: parked && authorship.Offered(run.Lines), path: run.Path, before: run.Before, after: run.After,
+			at: at, parked: parked && authorship.MayHaveAgentLines(run.Lines), path: run.Path, before: run.Before, after: run.After,
 			lines: authorship.AppendLines(nil, run.Lines),
 		})
 	}
@@ -161,7 +161,7 @@ func (p *pool) afterLateMoves(changes []*change) (left []removal) {
 	var byAgent []*authorship.Run
 	for _, r := range p.removed {
 		for _, rest := range r.Rest() {
-			if left = append(left, removal{rest, r.from}); len(r.from.writers) > 0 && rest.Telling() {
+			if left = append(left, removal{rest, r.from}); len(r.from.writers) > 0 && rest.HasDistinctLine() {
 				byAgent = append(byAgent, rest)
 			}
 		}
@@ -176,7 +176,7 @@ func (p *pool) afterLateMoves(changes []*change) (left []removal) {
 			continue
 		}
 		lines := p.seenLines(p.records, path)
-		if originals.Supersede(path, lines, authorship.Batch(p.state.Since+1)) {
+		if originals.MatchEarlierCopies(path, lines, authorship.Batch(p.state.Since+1)) {
 			p.remember(p.records, path, lines)
 			p.Put(lineBucket, linesKey(p.key, path), authorship.AppendLines(nil, lines))
 		}

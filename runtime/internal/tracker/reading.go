@@ -117,8 +117,8 @@ func (t *Tree) Carry(diffs Diffs, own Record, sources []Source) (record Record, 
 			for _, diff := range diffs {
 				if i := slices.IndexFunc(diff, func(c git.Change) bool { return c.Path == change.Path }); i >= 0 {
 					draft := authorship.NewDraft(change.Path, lines)
-					draft.Inherit(t.object(diff[i].Old).lines)
-					authors = only(authors, draft.Open())
+					draft.MatchPrevious(t.object(diff[i].Old).lines)
+					authors = only(authors, draft.Unmatched())
 				}
 			}
 			own.paint(change.Path, authors)
@@ -148,8 +148,8 @@ func (t *Tree) carry(source Source, change git.Change, authors []*Author) {
 		earlier[n].ID = authorship.ID(n + 1)
 	}
 	draft := authorship.NewDraft(path, t.object(change.New).lines)
-	draft.Inherit(earlier)
-	for n, line := range draft.Settle() {
+	draft.MatchPrevious(earlier)
+	for n, line := range draft.Finish() {
 		if line.ID != authorship.Human && were[line.ID-1] != nil {
 			authors[n] = were[line.ID-1]
 		}

@@ -223,7 +223,7 @@ func (t *Tree) remember(r records, path string, lines []authorship.Line) {
 		return
 	}
 	r.Put(versionBucket, t.versionKey(path, lines), authorship.AppendIDs(numbers(t.today()), lines))
-	if authorship.Offered(lines) {
+	if authorship.MayHaveAgentLines(lines) {
 		blob, _ := t.history(r, path)
 		t.setHistory(r, path, blob)
 	}

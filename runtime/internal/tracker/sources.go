@@ -9,7 +9,7 @@ import (
 
 // identify returns the lines of a blob with their IDs.
 func (t *Tree) identify(r records, path string, blob *content) []authorship.Line {
-	return t.draftOf(r, path, blob, nil).Settle()
+	return t.draftOf(r, path, blob, nil).Finish()
 }
 
 // draftOf explains what it can of a blob. A version that was never seen, such as one that a rebase
@@ -24,10 +24,10 @@ func (t *Tree) draftOf(r records, path string, blob *content, like []authorship.
 		like = t.seenLines(r, path)
 	}
 	draft := authorship.NewDraft(path, lines)
-	draft.Resemble(like)
-	if len(draft.Open()) > 0 {
+	draft.MatchSimilar(like)
+	if len(draft.Unmatched()) > 0 {
 		if last := t.object(committed).copy(); t.recall(r, path, last) {
-			draft.Resemble(last)
+			draft.MatchSimilar(last)
 		}
 	}
 	return draft
@@ -37,7 +37,7 @@ func (t *Tree) draftOf(r records, path string, blob *content, like []authorship.
 // call would claim them otherwise, or where they may be an agent's.
 func (c *checkpoint) borrow(change *change) {
 	committed, history := c.history(c.records, change.path)
-	open := len(change.draft.Open())
+	open := len(change.draft.Unmatched())
 	claimed := slices.ContainsFunc(change.writers, (*call).claimsAnything)
 	if open == 0 || !claimed && !history || slices.ContainsFunc(change.writers, func(w *call) bool {
 		return !w.claimsAnything() && len(w.accountsFor(c.Tree, change.draft)) == open
@@ -66,8 +66,8 @@ func (c *checkpoint) borrow(change *change) {
 		}
 	}
 	for _, source := range append(recalled, strange...) {
-		if c.wanting() == nil && len(change.draft.Open()) > 0 {
-			change.draft.Borrow(source, change.earlier)
+		if c.wanting() == nil && len(change.draft.Unmatched()) > 0 {
+			change.draft.MatchFromGit(source, change.earlier)
 		}
 	}
 }

@@ -134,7 +134,7 @@ func (t *Tree) tally(r records, diffs Diffs) (record Record) {
 		}
 		var present [][]bool
 		for _, parent := range file.parents {
-			present = append(present, authorship.Present(parent, file.lines, counts))
+			present = append(present, authorship.AlreadyIn(parent, file.lines, counts))
 		}
 		var counted []int
 		for n := range file.lines {
@@ -166,7 +166,7 @@ func (t *Tree) candidates(r records, diffs Diffs) (candidates []*candidate) {
 		return !history
 	})
 	for _, change := range t.countable(own) {
-		if lines := t.identify(r, change.Path, t.object(change.New).content); authorship.Offered(lines) {
+		if lines := t.identify(r, change.Path, t.object(change.New).content); authorship.MayHaveAgentLines(lines) {
 			candidates = append(candidates, &candidate{Change: change, lines: lines})
 		}
 	}
@@ -190,14 +190,14 @@ func (t *Tree) moved(r records, diffs Diffs, candidates []*candidate) map[author
 				continue
 			}
 			draft := t.draftOf(r, change.OldPath, t.object(change.Old).content, like)
-			if len(draft.Open()) > 0 {
+			if len(draft.Unmatched()) > 0 {
 				// This version was never seen, and may hold lines that have moved to another file since.
 				if arrived == nil {
 					arrived = poolOf(candidates)
 				}
-				arrived.Reclaim(draft)
+				arrived.MatchMovedLines(draft)
 			}
-			was, now := draft.Settle(), like
+			was, now := draft.Finish(), like
 			if file != nil {
 				file.parents = append(file.parents, was)
 			} else {
