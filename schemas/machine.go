@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -27,6 +28,12 @@ func ThisMachine() (m Machine, err error) {
 		dir, err = root, fmt.Errorf("cannot find the working folder: %w", noDir)
 	}
 	return Machine{OS: runtime.GOOS, Home: home, Dir: dir, Env: os.Environ()}, err
+}
+
+// Debugging reports whether X7_CODE_LINE_DEBUG asks x7 to show its work on standard error.
+func (m Machine) Debugging() bool {
+	value := strings.ToLower(strings.TrimSpace(m.Getenv("X7_CODE_LINE_DEBUG")))
+	return !slices.Contains([]string{"", "0", "false", "no", "off"}, value)
 }
 
 // Getenv returns a variable's value, or "" if it is not set. The last setting wins.

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -47,12 +46,13 @@ func installCommand(options desired.InstallOptions, cmd *cobra.Command) *cobra.C
 	flags.StringVar(&options.Config, "config", "", `a JSON file with "dirs" and "gitDirs"`)
 	flags.BoolVar(&options.Relative, "relative", false, "accept paths relative to this folder, as X7_CODE_LINE_RELATIVE_PATHS=1 does")
 	flags.StringVarP(&options.File, "file", "f", "", "the x7.yaml to edit (default: $X7_CONFIG, else this folder's)")
-	_ = cmd.MarkFlagDirname("dir") // fails only for a flag that does not exist
+	_ = cmd.MarkFlagDirname("dir") // This fails only for a flag that does not exist.
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if len(args) > 0 {
 			return fmt.Errorf("put --dir before each path, and quotes around one with spaces: %s", args[0])
 		}
-		if options.Machine, err = schemas.ThisMachine(); err != nil {
+		options.Machine, err = schemas.ThisMachine()
+		if err != nil {
 			return err
 		}
 		state, dirs, err := desired.Install(options)
@@ -64,7 +64,7 @@ func installCommand(options desired.InstallOptions, cmd *cobra.Command) *cobra.C
 		if options.Add {
 			plan.Only = reconcile.OnlyRepos
 		}
-		if err := applyNow(cmd, plan, !debugging(options.Machine)); err != nil {
+		if err := applyNow(cmd, plan, !options.Machine.Debugging()); err != nil {
 			return err
 		}
 		for _, dir := range dirs {
@@ -75,13 +75,9 @@ func installCommand(options desired.InstallOptions, cmd *cobra.Command) *cobra.C
 	return cmd
 }
 
-func debugging(m schemas.Machine) bool {
-	return !slices.Contains([]string{"", "0", "false"}, m.Getenv("X7_CODE_LINE_DEBUG"))
-}
-
 // debugState shows what a command has worked out, if X7_CODE_LINE_DEBUG asks for it.
 func debugState(cmd *cobra.Command, m schemas.Machine, state *desired.State) {
-	if !debugging(m) {
+	if !m.Debugging() {
 		return
 	}
 	show := func(what, path string) {
