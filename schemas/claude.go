@@ -36,15 +36,38 @@ func claude() *Editor {
 		Tools: Tools{
 			Edit: []string{"Write", "Edit", "MultiEdit", "NotebookEdit"}, Shell: []string{"Bash", "PowerShell"},
 			mcpPrefix: "mcp__", wholeNames: true,
+			Input: ToolInput{
+				Path: []string{"file_path", "notebook_path"}, Content: []string{"content"}, Edits: []string{"edits"},
+				Old: []string{"old_string"}, New: []string{"new_string"}, ReplaceAll: []string{"replace_all"},
+				Command: []string{"command"},
+			},
+			Outcome: ToolOutcome{
+				Milliseconds: "duration_ms", OriginalFile: "tool_response.originalFile",
+			},
 		},
 		Payload: Payload{
 			Event: "hook_event_name", Conversation: "session_id", Subagent: "agent_id", Model: "model", Cwd: "cwd",
-			Tool: "tool_name", Input: "tool_input", CallID: "tool_use_id",
+			Tool: "tool_name", Input: "tool_input", CallID: "tool_use_id", Common: true,
 			ShellVar: "CLAUDECODE", ConversationVar: "CLAUDE_CODE_SESSION_ID",
 		},
-		Rules:   Rules{AcceptsBOM: true},
-		Conduct: claudeConduct,
+		Rules:        Rules{AcceptsBOM: true},
+		OtherFormats: claudeOtherFormats,
+		Conduct:      claudeConduct,
 	}
+}
+
+// claudeOtherFormats describes what Copilot CLI sends to a project's Claude hooks, which it runs too.
+// It uses Claude's tool names with its own arguments. Its lines are credited to Claude.
+func claudeOtherFormats(usual PayloadFormat) []PayloadFormat {
+	copilot := usual
+	copilot.Marks = []Condition{
+		{Field: "timestamp"}, {Field: "tool_name"}, {Field: "transcript_path", Absent: true}, {Field: "tool_use_id", Absent: true},
+	}
+	copilot.Tools.Input = ToolInput{
+		Path: []string{"path"}, Content: []string{"file_text"}, Old: []string{"old_str"}, New: []string{"new_str"},
+		Command: []string{"command"},
+	}
+	return []PayloadFormat{copilot}
 }
 
 func claudeConduct() Conduct {

@@ -27,6 +27,8 @@ func codex() *Editor {
 		Tools: Tools{
 			Edit: []string{"apply_patch"}, Shell: []string{"Bash"}, mcpPrefix: "mcp__", wholeNames: true,
 			Aliases: map[string][]string{"apply_patch": {"Edit", "Write"}},
+			Input:   ToolInput{Patch: []string{"command"}, Command: []string{"command"}, Dir: []string{"workdir"}},
+			Outcome: ToolOutcome{Remote: []Condition{{Field: "tool_target_is_remote", Is: "true"}}},
 		},
 		Payload: Payload{
 			Event: "hook_event_name", Conversation: "session_id", Subagent: "agent_id", Model: "model", Cwd: "cwd",

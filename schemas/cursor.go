@@ -29,6 +29,15 @@ func cursor() *Editor {
 		},
 		Tools: Tools{
 			Edit: []string{"Write", "StrReplace", "Delete", "ApplyPatch"}, Shell: []string{"Shell"}, mcpPrefix: "MCP:",
+			// Its documentation does not give the file tools' input, and reports of it differ by version.
+			Input: ToolInput{
+				Path:    []string{"file_path", "filePath", "path", "notebook_path", "target_file"},
+				Content: []string{"content", "contents", "file_text", "fileText"},
+				Old:     []string{"old_string", "oldString"}, New: []string{"new_string", "newString"},
+				ReplaceAll: []string{"replace_all", "replaceAll"}, NewLine: []string{"new_line"}, Edits: []string{"edits"},
+				Patch:   []string{"patch", "command", "input", "patchText", "patch_text"},
+				Command: []string{"command"}, Dir: []string{"working_directory", "cwd"},
+			},
 		},
 		Payload: Payload{
 			Event: "hook_event_name", Conversation: "conversation_id", Model: "model",

@@ -22,6 +22,9 @@ type Editor struct {
 	Payload Payload
 	Rules   Rules
 
+	// OtherFormats derives the editor's further payload formats from its usual one. It may be nil.
+	OtherFormats func(usual PayloadFormat) []PayloadFormat
+
 	// Conduct builds the rest of the contract. It is a function so that no hook pays for it.
 	Conduct func() Conduct
 

@@ -24,7 +24,15 @@ func gemini() *Editor {
 			others:        []string{"BeforeModel", "AfterModel", "BeforeToolSelection", "Notification"},
 			IgnoreMatcher: []string{"BeforeAgent", "AfterAgent", "BeforeModel", "AfterModel", "BeforeToolSelection", "Notification"},
 		},
-		Tools: Tools{Edit: []string{"write_file", "replace"}, Shell: []string{"run_shell_command"}, mcpPrefix: "mcp_"},
+		Tools: Tools{
+			Edit: []string{"write_file", "replace"}, Shell: []string{"run_shell_command"}, mcpPrefix: "mcp_",
+			Input: ToolInput{
+				Path: []string{"file_path"}, Content: []string{"content"},
+				Old: []string{"old_string"}, New: []string{"new_string"}, ReplaceAll: []string{"allow_multiple", "expected_replacements"},
+				Command: []string{"command"}, Dir: []string{"dir_path", "directory"},
+			},
+			Outcome: ToolOutcome{Failed: []Condition{{Field: "tool_response.error"}}},
+		},
 		Payload: Payload{
 			Event: "hook_event_name", Conversation: "session_id", Cwd: "cwd",
 			Tool: "tool_name", Input: "tool_input", ShellVar: "GEMINI_CLI",

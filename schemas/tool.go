@@ -18,12 +18,18 @@ const (
 // Tools names an editor's tools.
 type Tools struct {
 	Edit, Shell []string
-	// An MCP tool's name starts with mcpPrefix and holds mcpInfix.
+	// An MCP tool's name starts with mcpPrefix and holds mcpInfix. If both are empty, no name tells.
 	mcpPrefix, mcpInfix string
+	// mcpUnless lists the editor's tools that change no file. If it is set, every tool that the
+	// description does not name is an MCP tool.
+	mcpUnless []string
 	// wholeNames is set where a matcher such as A|B matches whole names and is not a regex.
 	wholeNames bool
 	// Aliases gives the other names by which a matcher reaches a tool.
 	Aliases map[string][]string
+
+	Input   ToolInput
+	Outcome ToolOutcome
 }
 
 // Kind returns the kind of the named tool, or "" for one that changes no file.
@@ -33,13 +39,24 @@ func (t Tools) Kind(name string) ToolKind {
 		return EditTool
 	case slices.Contains(t.Shell, name):
 		return ShellTool
-	case strings.HasPrefix(name, t.mcpPrefix) && strings.Contains(name, t.mcpInfix):
+	case t.isMCP(name):
 		return MCPTool
 	}
 	return ""
 }
 
-// Matcher returns the matcher that selects the tools of these kinds, and no others.
+func (t Tools) isMCP(name string) bool {
+	switch {
+	case t.mcpUnless != nil:
+		return name != "" && !slices.Contains(t.mcpUnless, name)
+	case t.mcpPrefix == "" && t.mcpInfix == "":
+		return false
+	}
+	return strings.HasPrefix(name, t.mcpPrefix) && strings.Contains(name, t.mcpInfix)
+}
+
+// Matcher returns the matcher that selects the tools of these kinds. It selects others too only
+// where MCP tools are asked for and may have any name.
 func (t Tools) Matcher(kinds ...ToolKind) string {
 	var names []string
 	if slices.Contains(kinds, EditTool) {
@@ -48,28 +65,19 @@ func (t Tools) Matcher(kinds ...ToolKind) string {
 	if slices.Contains(kinds, ShellTool) {
 		names = append(names, t.Shell...)
 	}
-	switch {
-	case !slices.Contains(kinds, MCPTool) && t.wholeNames:
+	withMCP := slices.Contains(kinds, MCPTool)
+	if !withMCP && t.wholeNames {
 		return strings.Join(names, "|")
-	case !slices.Contains(kinds, MCPTool):
-	case t.mcpInfix == "":
-		names = append(names, t.mcpPrefix+".*")
-	default:
-		names = append(names, t.mcpPrefix+".*"+t.mcpInfix+".*")
+	}
+	if withMCP {
+		switch {
+		case t.mcpUnless != nil:
+			names = append(names, ".*")
+		case t.mcpInfix != "":
+			names = append(names, t.mcpPrefix+".*"+t.mcpInfix+".*")
+		case t.mcpPrefix != "":
+			names = append(names, t.mcpPrefix+".*")
+		}
 	}
 	return "^(" + strings.Join(names, "|") + ")$"
-}
-
-// Payload says where a hook's input holds each fact, as dotted paths; "" if it is not sent.
-type Payload struct {
-	Event, Conversation, Subagent, Model string
-	Cwd, Roots                           string
-	Tool, Input, CallID                  string
-	// Signature is a field that only this editor sends, for when it runs another editor's hooks.
-	Signature string
-
-	// ShellVar is set for the commands of the editor's shell tool, and so for git hooks under them.
-	ShellVar string
-	// ConversationVar holds the conversation's id there.
-	ConversationVar string
 }

@@ -30,7 +30,15 @@ func xCode() *Editor {
 				"SessionStart", "SessionEnd", "UserPromptSubmit", "TurnComplete", "PreCompact", "PostCompact", "SubagentStart", "SubagentStop",
 			},
 		},
-		Tools: Tools{Edit: []string{"writeFile", "edit"}, Shell: []string{"shell"}, mcpInfix: "__"},
+		Tools: Tools{
+			Edit: []string{"writeFile", "edit"}, Shell: []string{"shell"}, mcpInfix: "__",
+			Input: ToolInput{
+				Path: []string{"filePath"}, Content: []string{"content"},
+				Old: []string{"oldString"}, New: []string{"newString"}, ReplaceAll: []string{"replaceAll"},
+				Command: []string{"command"}, Dir: []string{"cwd"},
+			},
+			Outcome: ToolOutcome{Failed: []Condition{{Field: "tool.isError", Is: "true"}}},
+		},
 		Payload: Payload{
 			Event: "event", Model: "session.modelId", Cwd: "session.cwd",
 			Tool: "tool.name", Input: "tool.args", CallID: "tool.callId",

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/x7-code-line/x7/runtime/internal/payload"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -26,15 +27,15 @@ const (
 	maxStderr = 64 << 10
 	// maxTime is for a caller with no timeout of its own. It is the longest default of any editor.
 	maxTime = 10 * time.Minute
-	// lingering is how long the script's children may hold its output open after it has ended.
-	lingering = 500 * time.Millisecond
+	// outputGrace is how long the script's children may hold its output open after it has ended.
+	outputGrace = 500 * time.Millisecond
 )
 
 // Run runs a script with the payload on stdin, and returns its reply as one compact JSON object.
 // The script's own messages go to stderr.
 func Run(ctx context.Context, m schemas.Machine, name string, args []string, stdin io.Reader, stderr io.Writer) ([]byte, error) {
 	// The payload is read first, so that the editor never writes into a closed pipe.
-	payload, err := readPayload(stdin, settling, patience)
+	input, err := payload.ReadRaw(stdin)
 	if err != nil {
 		return nil, err
 	}
@@ -53,11 +54,12 @@ func Run(ctx context.Context, m schemas.Machine, name string, args []string, std
 	if sh == bash && savedForWindows(script) {
 		fmt.Fprintf(stderr, "x7: %q has CRLF line ends or a byte order mark, which bash may misread: save it as plain UTF-8 with LF\n", script)
 	}
-	reply, err := execute(ctx, m, append(argv, args...), payload, stderr)
+	reply, err := execute(ctx, m, append(argv, args...), input, stderr)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", script, err)
 	}
-	if reply, err = oneObject(reply); err != nil {
+	reply, err = compactObject(reply)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w: it must print one JSON object, and anything else to stderr", script, err)
 	}
 	return reply, nil
@@ -67,22 +69,22 @@ func Run(ctx context.Context, m schemas.Machine, name string, args []string, std
 // exit 0, having skipped its `set -e` or written to the wrong files.
 func savedForWindows(script string) bool {
 	text, _ := os.ReadFile(script)
-	return bytes.Contains(text, []byte("\r\n")) || !bytes.Equal(decode(text), text)
+	return bytes.Contains(text, []byte("\r\n")) || !bytes.Equal(asUTF8(text), text)
 }
 
 // execute leaves the script in x7's process group, so that an editor that ends the hook ends it too.
 // The script gets pipes of its own: a child left holding the editor's would keep the editor waiting.
-func execute(ctx context.Context, m schemas.Machine, argv []string, payload []byte, stderr io.Writer) ([]byte, error) {
+func execute(ctx context.Context, m schemas.Machine, argv []string, input []byte, stderr io.Writer) ([]byte, error) {
 	ctx, expire := context.WithTimeoutCause(ctx, maxTime, fmt.Errorf("still running after %v", maxTime))
 	defer expire()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	reply := capped{limit: maxReply, full: func() { stop(fmt.Errorf("its reply is over %d MiB", maxReply>>20)) }}
-	messages := capped{limit: maxStderr, full: func() {}}
+	reply := cappedBuffer{limit: maxReply, onOverflow: func() { stop(fmt.Errorf("its reply is over %d MiB", maxReply>>20)) }}
+	messages := cappedBuffer{limit: maxStderr, onOverflow: func() {}}
 
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = m.Dir, append([]string{}, m.Env...), lingering
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(payload), &reply, &messages
+	cmd.Dir, cmd.Env, cmd.WaitDelay = m.Dir, append([]string{}, m.Env...), outputGrace
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(input), &reply, &messages
 	err := cmd.Run()
 	if len(messages.data) > 0 {
 		fmt.Fprintf(stderr, "%s\n", bytes.TrimSuffix(messages.data, []byte("\n")))
@@ -96,25 +98,25 @@ func execute(ctx context.Context, m schemas.Machine, argv []string, payload []by
 	return reply.data, nil
 }
 
-// capped keeps the start of what is written to it, and drops the rest.
-type capped struct {
-	data  []byte
-	limit int
-	full  func()
+// cappedBuffer keeps the start of what is written to it, and drops the rest.
+type cappedBuffer struct {
+	data       []byte
+	limit      int
+	onOverflow func()
 }
 
-func (c *capped) Write(p []byte) (int, error) {
+func (c *cappedBuffer) Write(p []byte) (int, error) {
 	room := c.limit - len(c.data)
 	c.data = append(c.data, p[:min(room, len(p))]...)
 	if len(p) > room {
-		c.full()
+		c.onOverflow()
 	}
 	return len(p), nil
 }
 
-// oneObject compacts a reply, keeping its keys' order and its numbers as the script wrote them.
-func oneObject(output []byte) ([]byte, error) {
-	text := bytes.TrimSpace(decode(output))
+// compactObject compacts a reply, keeping its keys' order and its numbers as the script wrote them.
+func compactObject(output []byte) ([]byte, error) {
+	text := bytes.TrimSpace(asUTF8(output))
 	switch {
 	case len(text) == 0:
 		return nil, errors.New("no reply")
@@ -131,8 +133,8 @@ func oneObject(output []byte) ([]byte, error) {
 	return reply.Bytes(), nil
 }
 
-// decode follows a byte order mark. Windows PowerShell writes one, and often UTF-16.
-func decode(data []byte) []byte {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // these decoders never fail
+// asUTF8 follows a byte order mark. Windows PowerShell writes one, and often UTF-16.
+func asUTF8(data []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // These decoders never fail.
 	return text
 }

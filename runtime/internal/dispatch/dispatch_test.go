@@ -70,7 +70,7 @@ func TestReplies(t *testing.T) {
 		"[1]":                                      "error: not an object",
 		"null":                                     "error: not an object",
 	} {
-		got, err := oneObject([]byte(output))
+		got, err := compactObject([]byte(output))
 		outcome(t, string(got), err, want)
 	}
 }
@@ -80,7 +80,7 @@ func FuzzReply(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, output []byte) {
-		reply, err := oneObject(output)
+		reply, err := compactObject(output)
 		var object map[string]json.RawMessage
 		if err == nil && (json.Unmarshal(reply, &object) != nil || object == nil || bytes.ContainsAny(reply, "\r\n")) {
 			t.Errorf("passed on %q", reply)
@@ -138,39 +138,6 @@ func TestCancellingStopsTheScript(t *testing.T) {
 	outcome(t, "", err, "error: stopped")
 }
 
-func TestStdinThatStaysOpen(t *testing.T) {
-	for name, c := range map[string]struct {
-		parts    []string
-		patience time.Duration
-	}{
-		"a whole value ends it":  {[]string{"\uFEFF{\"a\": 1}\n"}, time.Hour},
-		"a slow writer is heard": {[]string{`{"a": {}`, `}`}, time.Hour},
-		"silence ends it":        {nil, 30 * time.Millisecond},
-	} {
-		t.Run(name, func(t *testing.T) {
-			reader, writer := io.Pipe()
-			defer func() { _ = writer.Close() }()
-			go func() {
-				for _, part := range c.parts {
-					_, _ = io.WriteString(writer, part)
-					time.Sleep(30 * time.Millisecond)
-				}
-			}()
-			got, err := readPayload(reader, time.Millisecond, c.patience)
-			outcome(t, string(got), err, strings.Join(c.parts, ""))
-		})
-	}
-}
-
-type endless struct{}
-
-func (endless) Read(p []byte) (int, error) { return len(p), nil }
-
-func TestEndlessPayloadIsRefused(t *testing.T) {
-	_, err := readPayload(endless{}, settling, time.Hour)
-	outcome(t, "", err, "error: over 32 MiB")
-}
-
 func TestChoiceOfShell(t *testing.T) {
 	const sh, ps = "bin/bash h/hook.sh", " -NoProfile -NonInteractive -ExecutionPolicy Bypass -File h/hook.ps1"
 	for name, c := range map[string]struct{ os, script, settings, want string }{
@@ -219,7 +186,7 @@ func TestWhichSettingsFileCounts(t *testing.T) {
 		t.Fatal(err)
 	}
 	for dir, want := range map[string]shell{"hooks": pwsh, "plain/.cursor/hooks": bash, "linked/.cursor/hooks": powershell} {
-		got, err := preferred(m, filepath.Join(m.Home, dir))
+		got, err := preferredShell(m, filepath.Join(m.Home, dir))
 		outcome(t, string(got), err, string(want))
 	}
 }

@@ -13,9 +13,9 @@ import (
 )
 
 // locate returns the absolute path of a script, still without an extension if its name has none.
-// The first folder that holds either twin wins, so that every OS runs the same hook.
+// The first folder that holds either its .sh or its .ps1 wins, so that every OS runs the same hook.
 func locate(m schemas.Machine, name string) (string, error) {
-	slashed := strings.ReplaceAll(name, `\`, "/") // a path typed on Windows serves every OS
+	slashed := strings.ReplaceAll(name, `\`, "/") // A path typed on Windows serves every OS.
 	stem := filepath.FromSlash(slashed)
 	var folders []string
 	if rest, ok := strings.CutPrefix(slashed, "~/"); ok {
@@ -39,17 +39,25 @@ func locate(m schemas.Machine, name string) (string, error) {
 	var tried []string
 	for _, folder := range folders {
 		path := filepath.Join(folder, stem)
-		if named(path) && isFile(path) || !named(path) && (isFile(path+bash.extension()) || isFile(path+pwsh.extension())) {
+		if scriptExists(path) {
 			return path, nil
 		}
 		if !slices.Contains(tried, folder) {
 			tried = append(tried, folder)
 		}
 	}
-	if !named(stem) {
+	if !hasScriptExtension(stem) {
 		stem += ".sh or .ps1"
 	}
 	return "", fmt.Errorf("no script %s in %s", stem, strings.Join(tried, ", "))
+}
+
+// scriptExists reports whether a script is there. A path with no extension stands for its .sh and its .ps1.
+func scriptExists(path string) bool {
+	if hasScriptExtension(path) {
+		return isFile(path)
+	}
+	return isFile(path+bash.extension()) || isFile(path+pwsh.extension())
 }
 
 // projectFolders lists where the script of a project's hook may be: from the working folder up to
@@ -60,14 +68,15 @@ func projectFolders(m schemas.Machine, stem string) []string {
 	top, holdsBase := repo.Root, false
 	var served []string
 	for base := range schemas.Bases(m) {
-		around := slices.Contains(upward(here, ""), base.Dir)
+		around := slices.Contains(foldersUpTo(here, ""), base.Dir)
 		baseRepo, _ := schemas.FindRepository(base.Dir)
 		sameRepo := inRepo && baseRepo.CommonDir == repo.CommonDir
-		byName := m.Getenv(schemas.BaseVar) != "" && served == nil // Bases yields that one first
+		byName := m.Getenv(schemas.BaseVar) != "" && served == nil // Bases yields that one first.
 		if !around && !sameRepo && !byName && !base.Counts(repo) {
 			continue
 		}
-		served, holdsBase = append(served, baseFolders(base)...), holdsBase || sameRepo
+		served = append(served, baseFolders(base)...)
+		holdsBase = holdsBase || sameRepo
 		if top == "" && around {
 			top = base.Dir
 		}
@@ -75,17 +84,18 @@ func projectFolders(m schemas.Machine, stem string) []string {
 	if top == "" {
 		top = here
 	}
-	if inRepo && !holdsBase || !filepath.IsLocal(stem) {
+	if (inRepo && !holdsBase) || !filepath.IsLocal(stem) {
 		// The declared script lies outside this repository, which must not shadow it.
-		return append(served, upward(here, top)...)
+		return append(served, foldersUpTo(here, top)...)
 	}
-	return append(upward(here, top), served...)
+	return append(foldersUpTo(here, top), served...)
 }
 
 // baseFolders returns a base's own folder, and that of its x7.yaml.
 func baseFolders(base schemas.Base) []string {
 	var install schemas.Install
-	if schemas.ReadState(filepath.Join(base.StateDir, schemas.InstallFile), &install) != nil || !filepath.IsAbs(install.Config) {
+	err := schemas.ReadState(filepath.Join(base.StateDir, schemas.InstallFile), &install)
+	if err != nil || !filepath.IsAbs(install.Config) {
 		return []string{base.Dir}
 	}
 	return []string{base.Dir, filepath.Dir(install.Config)}
@@ -102,7 +112,7 @@ func userFileNaming(m schemas.Machine, name string) string {
 		if editor.Files.NoUserScope || !isFile(file) {
 			continue
 		}
-		data, _ := os.ReadFile(file) // what x7 cannot read, neither can the editor that started it
+		data, _ := os.ReadFile(file) // If x7 cannot read it, neither can the editor that started x7.
 		for _, literal := range jsonString.FindAll(data, -1) {
 			var text string
 			if json.Unmarshal(literal, &text) != nil {
@@ -117,8 +127,8 @@ func userFileNaming(m schemas.Machine, name string) string {
 	return ""
 }
 
-// upward lists dir and the folders above it, as far as top or the root.
-func upward(dir, top string) []string {
+// foldersUpTo lists dir and the folders above it, as far as top or the root.
+func foldersUpTo(dir, top string) []string {
 	folders := []string{dir}
 	for ; dir != top && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		folders = append(folders, filepath.Dir(dir))

@@ -34,15 +34,15 @@ func (s shell) extension() string {
 	return ".ps1"
 }
 
-// named reports whether a script's name already says which of the pair it is.
-func named(script string) bool {
+// hasScriptExtension reports whether a script's name already says which of the pair it is.
+func hasScriptExtension(script string) bool {
 	extension := strings.ToLower(filepath.Ext(script))
 	return extension == bash.extension() || extension == pwsh.extension()
 }
 
 // choose returns the file to run for stem, and its shell.
 func choose(m schemas.Machine, stem string) (string, shell, error) {
-	sh, err := preferred(m, filepath.Dir(stem))
+	sh, err := preferredShell(m, filepath.Dir(stem))
 	if err != nil {
 		return "", "", err
 	}
@@ -61,14 +61,16 @@ func choose(m schemas.Machine, stem string) (string, shell, error) {
 	return script, sh, nil
 }
 
-// preferred returns the shell that the nearest local-env.json above a script names, or else the OS's.
-func preferred(m schemas.Machine, scriptDir string) (shell, error) {
+// preferredShell returns the shell that the nearest local-env.json above a script names, or else the OS's.
+func preferredShell(m schemas.Machine, scriptDir string) (shell, error) {
 	name, file := "", ""
 	// Links are not followed: a hooks folder that several projects share obeys each one's own file.
-	for _, dir := range upward(scriptDir, "") {
-		if file = filepath.Join(dir, filepath.FromSlash(localEnv)); isFile(file) {
+	for _, dir := range foldersUpTo(scriptDir, "") {
+		file = filepath.Join(dir, filepath.FromSlash(localEnv))
+		if isFile(file) {
 			var err error
-			if name, err = readShell(file); err != nil {
+			name, err = readShell(file)
+			if err != nil {
 				return "", fmt.Errorf("%s: %w: it should look like {\"shell\": \"bash\"}", file, err)
 			}
 			break
@@ -100,7 +102,8 @@ func readShell(file string) (string, error) {
 		return "", fmt.Errorf("over %d MiB", maxLocalEnv>>20)
 	}
 	data, err := os.ReadFile(file)
-	if data = bytes.TrimSpace(decode(data)); err != nil || len(data) == 0 {
+	data = bytes.TrimSpace(asUTF8(data))
+	if err != nil || len(data) == 0 {
 		return "", err
 	}
 	var settings struct {
@@ -118,11 +121,11 @@ func (s shell) command(m schemas.Machine, script string) ([]string, error) {
 	for _, program := range s.programs(m) {
 		// A relative entry of PATH would let the working folder supply the shell.
 		info, err := os.Stat(program)
-		if err != nil || !filepath.IsAbs(program) || info.IsDir() || m.OS != "windows" && info.Mode()&0o111 == 0 {
+		if err != nil || !filepath.IsAbs(program) || info.IsDir() || (m.OS != "windows" && info.Mode()&0o111 == 0) {
 			continue
 		}
 		if s == bash {
-			return []string{program, filepath.ToSlash(script)}, nil // Git Bash eats backslashes
+			return []string{program, filepath.ToSlash(script)}, nil // Git Bash drops backslashes.
 		}
 		return []string{program, "-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-File", script}, nil
 	}

@@ -2,28 +2,28 @@ package payload
 
 import (
 	"bytes"
-	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/x7-code-line/x7/schemas"
 )
 
-const fixtures = "../../../schemas/testdata/payloads"
-
 var machine = schemas.Machine{OS: "linux", Dir: "/elsewhere"}
 
-func parse(t *testing.T, editor, text string) Event {
+func skipOnWindows(t *testing.T) {
 	t.Helper()
 	if filepath.Separator != '/' {
 		t.Skip("these payloads hold Unix paths")
 	}
+}
+
+func parse(t *testing.T, editor, text string) Event {
+	t.Helper()
+	skipOnWindows(t)
 	data, err := Read(strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
@@ -31,52 +31,37 @@ func parse(t *testing.T, editor, text string) Event {
 	return Parse(data, schemas.EditorNamed(editor), machine)
 }
 
-func fixture(t *testing.T, name string) Event {
-	t.Helper()
-	data, err := os.ReadFile(filepath.Join(fixtures, name+".json"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return parse(t, filepath.Dir(name), string(data))
-}
-
-func TestCallsOfTheRealClients(t *testing.T) {
-	replaced := []Edit{{Path: "/home/dev/repo/a.txt", Text: "TWO\nextra\n", Replacements: []Replacement{{Old: "two", New: "TWO\nextra"}}}}
-	for name, want := range map[string]Call{
-		"claude/PreToolUse.Edit":    {Kind: schemas.EditTool, Edits: replaced},
-		"gemini/BeforeTool.replace": {Kind: schemas.EditTool, Edits: replaced},
-		"codex/PreToolUse.Bash":     {Kind: schemas.ShellTool, Command: "echo 'made by shell' > shell.txt && echo wrote"},
-		"codex/PreToolUse": {Kind: schemas.EditTool, Edits: []Edit{
-			{Path: "/home/dev/repo/a.txt", Text: "two by patch\n"}, {Path: "/home/dev/repo/new.txt", Text: "made by patch\n", Whole: true},
-		}},
-		"codex/PostToolUse.apply_patch-via-shell": {Kind: schemas.EditTool, Edits: []Edit{{Path: "/home/dev/repo/sub/h.txt", Text: "h\n", Whole: true}}},
+func TestCallsThatWereNotCaptured(t *testing.T) {
+	for name, c := range map[string]struct {
+		editor, payload string
+		want            *Call
+		dir             string
+	}{
+		"X-Code's failed edit": {
+			"x-code", `{"event": "PostToolUse", "session": {"cwd": "/r"}, "tool": {"name": "edit", "callId": "1", "isError": true,
+			"args": {"filePath": "a", "oldString": "x", "newString": "y", "replaceAll": true}}}`,
+			&Call{Kind: schemas.EditTool, ID: "1", Failed: true, Edits: []Edit{{Path: "/r/a", Text: "y\n", Replacements: []Replacement{{"x", "y", true}}}}}, "/r",
+		},
+		"two edits of one file": {
+			"claude", `{"cwd": "/r", "tool_name": "MultiEdit", "tool_use_id": "1", "tool_input": {"file_path": "a",
+			"edits": [{"old_string": "1", "new_string": "2"}, {"old_string": "3", "new_string": "4", "replace_all": true}]}}`,
+			&Call{Kind: schemas.EditTool, ID: "1", Edits: []Edit{{Path: "/r/a", Text: "2\n4\n", Replacements: []Replacement{{"1", "2", false}, {"3", "4", true}}}}}, "/r",
+		},
+		"a command in another folder": {
+			"gemini", `{"cwd": "/r", "tool_name": "run_shell_command", "tool_input": {"command": "make", "dir_path": "sub"}}`,
+			&Call{Kind: schemas.ShellTool, ID: "make", Command: "make"}, "/r/sub",
+		},
+		"an MCP tool": {
+			"claude", `{"cwd": "/r", "tool_name": "mcp__files__write", "tool_use_id": "1", "tool_input": {"to": ["../b/c"], "text": "plain"}}`,
+			&Call{Kind: schemas.MCPTool, ID: "1", Paths: []string{"/b/c"}}, "/r",
+		},
+		"a tool that only reads": {"claude", `{"cwd": "/r", "tool_name": "Read", "tool_input": {"file_path": "a"}}`, nil, "/r"},
+		"a remote call":          {"codex", `{"tool_name": "Bash", "tool_input": {"command": "make"}, "tool_target_is_remote": true}`, nil, "/elsewhere"},
 	} {
-		event := fixture(t, name)
-		want.ID = event.Call.ID
-		if diff := cmp.Diff(&want, event.Call); diff != "" || event.Conversation == "" {
-			t.Errorf("%s, in the conversation %q: %s", name, event.Conversation, diff)
+		event := parse(t, c.editor, c.payload)
+		if diff := cmp.Diff(c.want, event.Call); diff != "" || !cmp.Equal(event.Dirs, []string{c.dir}) {
+			t.Errorf("%s, in %q:\n%s", name, event.Dirs, diff)
 		}
-	}
-	for name, failed := range map[string]bool{
-		"claude/PostToolUseFailure.Bash": true, "gemini/AfterTool.replace.error": true, "claude/PostToolUse.Bash": false, "gemini/AfterTool.replace": false,
-	} {
-		if call := fixture(t, name).Call; call.Failed != failed || (call.Took > 0) != strings.HasPrefix(name, "claude") || call.Took > time.Second {
-			t.Errorf("%s: %+v", name, call)
-		}
-	}
-	if event := fixture(t, "claude/PreToolUse.Write.subagent"); event.Subagent == "" || event.Model == "" {
-		t.Errorf("a subagent's call: %+v", event)
-	}
-}
-
-func TestACallWithNoIDIsKnownByItsInput(t *testing.T) {
-	ids := map[string]bool{}
-	for _, tool := range []string{"replace", "run_shell_command", "write_file", "write_file.relative"} {
-		before, after := fixture(t, "gemini/BeforeTool."+tool).Call, fixture(t, "gemini/AfterTool."+tool).Call
-		if before.ID != after.ID || ids[before.ID] {
-			t.Errorf("%s is %q before and %q after", tool, before.ID, after.ID)
-		}
-		ids[before.ID] = true
 	}
 }
 
@@ -91,7 +76,7 @@ func TestCursorIsKnownWhicheverHooksItRuns(t *testing.T) {
 
 func TestWindowsPaths(t *testing.T) {
 	for _, path := range []string{`/c:/a/b`, `c:\a\b`, `C:/a/./b`} {
-		if got := filepath.ToSlash(place{os: "windows", dir: "D:/x"}.resolve(path)); got != "C:/a/b" {
+		if got := filepath.ToSlash(pathResolver{os: "windows", dir: "D:/x"}.resolve(path)); got != "C:/a/b" {
 			t.Errorf("%s is %s", path, got)
 		}
 	}
@@ -110,18 +95,8 @@ func TestAReplacementIsPlayedBothWays(t *testing.T) {
 	}
 }
 
-type endless struct{}
-
-func (endless) Read(p []byte) (int, error) { return copy(p, bytes.Repeat([]byte("a"), len(p))), nil }
-
-func TestAPayloadPastTheLimitIsRefused(t *testing.T) {
-	if _, err := Read(io.MultiReader(strings.NewReader(`{"a": "`), endless{})); !errors.Is(err, ErrTooLarge) {
-		t.Errorf("got %v", err)
-	}
-}
-
 func FuzzPayload(f *testing.F) {
-	names, _ := filepath.Glob(fixtures + "/*/*Tool*.json")
+	names, _ := filepath.Glob(captured + "/*/*Tool*.json")
 	for _, name := range names {
 		data, err := os.ReadFile(name)
 		if err != nil {
@@ -149,7 +124,7 @@ func FuzzPayload(f *testing.F) {
 
 func FuzzPatch(f *testing.F) {
 	f.Add("*** Begin Patch\r\n*** Update File: a b\r\n*** Move to: c\n@@ f\n x\n-y\n+*** Add File: z\n*** End of File\n*** Delete File: d\n*** End Patch")
-	at := place{"linux", f.TempDir()}
+	at := pathResolver{"linux", f.TempDir()}
 	f.Fuzz(func(t *testing.T, patch string) {
 		for _, edit := range readPatch(patch, at) {
 			for line := range strings.Lines(edit.Text) {
