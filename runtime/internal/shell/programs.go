@@ -15,7 +15,7 @@ func writesNothing(program string, args []string) bool {
 		"cd", "pushd", "popd", "set", "unset", "read", "exit", "wait", "mkdir", "rmdir", "touch", "chmod", "kill",
 		"Get-ChildItem", "Get-Content", "Get-Location", "Select-String", "Select-Object", "Test-Path", "Write-Output":
 		return true
-	case "unzip", "gunzip", "unxz", "bunzip2", "unrar": // what comes out of an archive is nobody's writing
+	case "unzip", "gunzip", "unxz", "bunzip2", "unrar": // What comes out of an archive is nobody's writing.
 		return true
 	case "tar", "bsdtar":
 		return !hasFlag(args, "", "--to-command", "--checkpoint-action")
@@ -56,7 +56,7 @@ func sedWrites(script string) bool {
 func hasFlag(args []string, letters string, long ...string) bool {
 	return slices.ContainsFunc(args, func(arg string) bool {
 		short := strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
-		return short && strings.ContainsAny(arg, letters) ||
+		return (short && strings.ContainsAny(arg, letters)) ||
 			slices.ContainsFunc(long, func(flag string) bool { return strings.HasPrefix(arg, flag) })
 	})
 }
@@ -65,7 +65,7 @@ func operands(args []string) []string {
 	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
 }
 
-func (r *reader) git(args []string) {
+func (r *reader) readGit(args []string) {
 	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
 		if slices.Contains([]string{"-C", "-c", "--git-dir", "--work-tree"}, args[0]) && len(args) > 1 {
 			args = args[1:]
@@ -80,28 +80,28 @@ func (r *reader) git(args []string) {
 	case "status", "log", "blame", "grep", "branch", "tag", "remote", "rev-list", "ls-files", "ls-tree", "ls-remote",
 		"describe", "shortlog", "reflog", "show-ref", "for-each-ref", "check-ignore", "version", "help",
 		"add", "fetch", "push", "clone", "init", "worktree", "clean":
-		r.Writes = r.Writes || hasFlag(args, "", "--output")
+		r.effect.Writes = r.effect.Writes || hasFlag(args, "", "--output")
 	case "checkout", "switch", "restore", "reset", "stash":
 		reads := command == "stash" && len(args) > 0 && (args[0] == "list" || args[0] == "show")
-		r.Restores = r.Restores || !reads
+		r.effect.Restores = r.effect.Restores || !reads
 		fallthrough
 	case "show", "diff", "cat-file", "archive", "format-patch", "rev-parse", "merge-base":
-		r.Writes = r.Writes || hasFlag(args, "", "--output") || command == "format-patch"
-		r.revisions(command, args)
+		r.effect.Writes = r.effect.Writes || hasFlag(args, "", "--output") || command == "format-patch"
+		r.addRevisions(command, args)
 	case "merge", "pull", "cherry-pick", "revert":
-		r.Commits = true
-		r.revisions(command, args)
+		r.effect.Commits = true
+		r.addRevisions(command, args)
 	case "commit", "am":
-		r.Writes, r.Commits = true, true // its hooks may write
+		r.effect.Writes, r.effect.Commits = true, true // The repository's hooks may write.
 	case "rebase":
-		r.Writes, r.Commits = true, true
-		r.revisions(command, args)
+		r.effect.Writes, r.effect.Commits = true, true
+		r.addRevisions(command, args)
 	default:
-		r.Writes = true
+		r.effect.Writes = true
 	}
 }
 
-func (r *reader) revisions(command string, args []string) {
+func (r *reader) addRevisions(command string, args []string) {
 	if end := slices.Index(args, "--"); end >= 0 {
 		args = args[:end]
 	}
@@ -124,5 +124,5 @@ func (r *reader) revisions(command string, args []string) {
 			names = append(names, name)
 		}
 	}
-	r.Revisions = append(r.Revisions, names[:min(len(names), maxRevisions-len(r.Revisions))]...)
+	r.effect.Revisions = append(r.effect.Revisions, names[:min(len(names), maxRevisions-len(r.effect.Revisions))]...)
 }

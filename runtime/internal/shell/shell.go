@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -25,51 +26,59 @@ type Effect struct {
 }
 
 const (
-	maxParsed    = 64 << 10
-	maxPaths     = 100
-	maxRevisions = 16
+	maxParsed     = 64 << 10
+	maxPaths      = 100
+	maxRevisions  = 16
+	maxNesting    = 3
+	maxDirs       = 8
+	maxPathLength = 1024
 )
 
+// A reader gathers the Effect of a command, one statement at a time.
 type reader struct {
-	Effect
-	home string
-	dirs []string // every folder that the command may be in
+	effect Effect
+	home   string
+	dirs   []string // dirs lists every folder that the command may be in.
 }
 
 // Read returns the effect of a command that starts in dir.
 func Read(command, dir, home string) Effect {
 	r := &reader{home: home, dirs: []string{dir}}
-	r.script(command, 0)
-	// A path may also stand inside a program's text, as in python -c.
+	r.readScript(command, 0)
+	// A path may also stand inside a program's text, as in python -c, or have the backslashes of
+	// PowerShell, which a POSIX shell takes for escapes.
 	for word := range strings.FieldsFuncSeq(command[:min(len(command), maxParsed)], isPunctuation) {
+		word = filepath.ToSlash(word)
 		if filepath.IsAbs(word) || strings.HasPrefix(word, "../") || strings.HasPrefix(word, "~/") {
-			r.path(word)
+			r.addPath(word)
 		}
 	}
-	return r.Effect
+	return r.effect
 }
 
 func isPunctuation(c rune) bool { return strings.ContainsRune(" \t\r\n\"'`()[]{}<>|&;,=", c) }
 
-func (r *reader) script(command string, depth int) {
+func (r *reader) readScript(command string, depth int) {
 	var file *syntax.File
-	if len(command) <= maxParsed && depth < 3 {
+	if len(command) <= maxParsed && depth < maxNesting {
 		file, _ = syntax.NewParser().Parse(strings.NewReader(command), "")
 	}
-	if file == nil || len(file.Stmts) == 0 { // PowerShell, perhaps
-		r.Writes, r.Commits = true, r.Commits || strings.Contains(command, "git commit")
+	if file == nil || len(file.Stmts) == 0 {
+		// The command cannot be read, perhaps because it is PowerShell, so it may do anything.
+		r.effect.Writes = true
+		r.effect.Commits = r.effect.Commits || strings.Contains(command, "git commit")
 		return
 	}
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Redirect:
-			r.redirect(node)
+			r.readRedirect(node)
 		case *syntax.CallExpr:
 			words := make([]string, len(node.Args))
 			for i, arg := range node.Args {
-				words[i] = r.text(arg.Parts)
+				words[i] = r.text(arg)
 			}
-			r.call(words, depth)
+			r.readCall(words, depth)
 		}
 		return true
 	})
@@ -78,79 +87,87 @@ func (r *reader) script(command string, depth int) {
 // unknown stands in a word for what only running the command would tell.
 const unknown = "\x00"
 
-func (r *reader) text(parts []syntax.WordPart) string {
-	var text strings.Builder
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			text.WriteString(strings.ReplaceAll(part.Value, `\ `, " "))
-		case *syntax.SglQuoted:
-			text.WriteString(part.Value)
-		case *syntax.DblQuoted:
-			text.WriteString(r.text(part.Parts))
-		case *syntax.ParamExp:
-			if part.Param != nil && part.Param.Value == "HOME" {
-				text.WriteString(r.home)
-			} else {
-				text.WriteString(unknown)
-			}
-		default:
-			text.WriteString(unknown)
-		}
+// text returns a word as the shell would hand it to a program. A leading ~ is left for resolve.
+func (r *reader) text(word *syntax.Word) string {
+	// After an empty first part the library expands no ~, and so looks up no user.
+	parts := append([]syntax.WordPart{&syntax.SglQuoted{}}, r.withoutExpansions(word.Parts)...)
+	text, err := expand.Literal(nil, &syntax.Word{Parts: parts})
+	if err != nil {
+		return unknown
 	}
-	return text.String()
+	return text
 }
 
-func (r *reader) redirect(redirect *syntax.Redirect) {
-	target := r.text(redirect.Word.Parts)
+// withoutExpansions puts the home folder in place of $HOME, and unknown in place of any other expansion.
+func (r *reader) withoutExpansions(parts []syntax.WordPart) []syntax.WordPart {
+	plain := make([]syntax.WordPart, len(parts))
+	for i, part := range parts {
+		plain[i] = &syntax.SglQuoted{Value: unknown}
+		switch part := part.(type) {
+		case *syntax.Lit, *syntax.SglQuoted:
+			plain[i] = part
+		case *syntax.DblQuoted:
+			plain[i] = &syntax.DblQuoted{Parts: r.withoutExpansions(part.Parts)}
+		case *syntax.ParamExp:
+			if part.Param != nil && part.Param.Value == "HOME" {
+				plain[i] = &syntax.SglQuoted{Value: r.home}
+			}
+		}
+	}
+	return plain
+}
+
+func (r *reader) readRedirect(redirect *syntax.Redirect) {
+	target := r.text(redirect.Word)
 	switch redirect.Op {
 	case syntax.RdrIn, syntax.DplIn, syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
 	default:
 		descriptor := redirect.Op == syntax.DplOut && strings.Trim(target, "0123456789-") == ""
 		if !descriptor && !slices.Contains([]string{"/dev/null", "/dev/stdout", "/dev/stderr"}, target) {
-			r.Writes = true
-			r.path(target)
+			r.effect.Writes = true
+			r.addPath(target)
 		}
 	}
 }
 
-func (r *reader) call(words []string, depth int) {
-	words = unwrap(words)
+func (r *reader) readCall(words []string, depth int) {
+	words = withoutWrappers(words)
 	if len(words) == 0 {
 		return
 	}
 	program, args := words[0], words[1:]
 	for _, arg := range args {
 		if _, value, assigns := strings.Cut(arg, "="); assigns {
-			r.path(value)
+			r.addPath(value)
 		} else if !strings.HasPrefix(arg, "-") {
-			r.path(arg)
+			r.addPath(arg)
 		}
 	}
 	if dir := filepath.Dir(program); dir == "/bin" || dir == "/usr/bin" {
 		program = filepath.Base(program)
 	}
 	switch {
-	case (program == "cd" || program == "pushd") && len(args) > 0 && len(r.dirs) < 8:
+	case (program == "cd" || program == "pushd") && len(args) > 0 && len(r.dirs) < maxDirs:
 		r.dirs = append(r.dirs, r.resolve(r.dirs[len(r.dirs)-1], args[len(args)-1]))
 	case slices.Contains([]string{"sh", "bash", "zsh"}, program) && len(args) == 2 && (args[0] == "-c" || args[0] == "-lc"):
-		r.script(args[1], depth+1)
+		r.readScript(args[1], depth+1)
 	case program == "git":
-		r.git(args)
+		r.readGit(args)
 	case !writesNothing(program, args):
-		r.Writes = true
-		r.path(program)
+		r.effect.Writes = true
+		r.addPath(program)
 	}
 }
 
-// unwrap drops the programs that only start another.
-func unwrap(words []string) []string {
+// withoutWrappers drops the programs that only start another.
+func withoutWrappers(words []string) []string {
 	for len(words) > 1 && !strings.HasPrefix(words[1], "-") {
 		switch words[0] {
 		case "command", "nice", "nohup", "xargs", "exec":
 			words = words[1:]
 		case "env":
-			for words = words[1:]; len(words) > 0 && strings.Contains(words[0], "="); {
+			words = words[1:]
+			for len(words) > 0 && strings.Contains(words[0], "=") {
 				words = words[1:]
 			}
 		case "timeout":
@@ -172,14 +189,14 @@ func (r *reader) resolve(dir, word string) string {
 	return filepath.Join(dir, word)
 }
 
-func (r *reader) path(word string) {
+func (r *reader) addPath(word string) {
 	word, _, _ = strings.Cut(word, unknown)
-	if word == "" || len(word) > 1024 || strings.Contains(word, "\n") {
+	if word == "" || len(word) > maxPathLength || strings.Contains(word, "\n") {
 		return
 	}
 	for _, dir := range r.dirs {
-		if path := r.resolve(dir, word); len(r.Paths) < maxPaths && !slices.Contains(r.Paths, path) {
-			r.Paths = append(r.Paths, path)
+		if path := r.resolve(dir, word); len(r.effect.Paths) < maxPaths && !slices.Contains(r.effect.Paths, path) {
+			r.effect.Paths = append(r.effect.Paths, path)
 		}
 	}
 }

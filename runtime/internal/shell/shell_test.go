@@ -69,6 +69,22 @@ func TestWhatACommandNames(t *testing.T) {
 	}
 }
 
+func TestAWordIsReadAsTheShellReadsIt(t *testing.T) {
+	root := t.TempDir()
+	for word, want := range map[string]string{
+		`my\ repo\ \(old\)/f`: "my repo (old)/f", `it\'s`: "it's", `"a\"b"`: `a"b`, `"a\ b"`: `a\ b`, `'a\ b'`: `a\ b`,
+		`$'a\tb'`: "a\tb", `"a"'b'c`: "abc", `out/"$NAME"`: "out", `~/f`: "home/f", `${HOME}/f`: "home/f", `{a,b}*`: "{a,b}*",
+	} {
+		got := Read("echo >"+word, root, filepath.Join(root, "home")).Paths
+		if len(got) == 0 || got[0] != filepath.Join(root, want) {
+			t.Errorf("%s names %q, want %q", word, got, want)
+		}
+	}
+	if effect := Read(`\git stash pop`, root, root); effect.Writes || !effect.Restores {
+		t.Errorf("a backslash that only avoids an alias gives %+v", effect)
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add("cd a && env X=1 timeout 3 git -C b commit -m \"$(cat <<E\nx\nE\n)\" 2>&1")
 	f.Fuzz(func(t *testing.T, command string) {
