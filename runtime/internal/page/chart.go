@@ -1,50 +1,14 @@
 package page
 
 import (
-	"bytes"
 	"fmt"
 	"time"
-
-	svg "github.com/ajstarks/svgo"
 )
-
-// draw writes an inline picture. The library's own opening is that of an XML file.
-func draw(page *bytes.Buffer, attributes string, paint func(*svg.SVG)) {
-	fmt.Fprintf(page, "<svg %s>\n", attributes)
-	canvas := svg.New(page)
-	paint(canvas)
-	canvas.End()
-}
-
-// scaled returns the length of the row's share. Any share at all can be seen.
-func (r Row) scaled(full int) int {
-	if r.AI == 0 {
-		return 0
-	}
-	return max(r.AI*full/r.Added, 1)
-}
-
-func (r Row) class() string {
-	if r.UpperBound {
-		return `class="bound"`
-	}
-	return `class="agent"`
-}
-
-func writeBar(page *bytes.Buffer, row Row) {
-	const width, height = 100, 10
-	draw(page, fmt.Sprintf(`width="%d" height="%d" aria-hidden="true"`, width, height), func(canvas *svg.SVG) {
-		if row.Added > 0 {
-			canvas.Rect(0, 0, width, height, `class="track"`)
-			canvas.Rect(0, 0, row.scaled(width), height, row.class())
-		}
-	})
-}
 
 // monday returns the first day of an ISO week.
 func monday(week string) time.Time {
 	var year, number int
-	_, _ = fmt.Sscanf(week, "%d-W%d", &year, &number) // Report states the form
+	_, _ = fmt.Sscanf(week, "%d-W%d", &year, &number) // Report guarantees this form.
 	fourth := time.Date(year, time.January, 4, 0, 0, 0, 0, time.UTC)
 	return fourth.AddDate(0, 0, 7*(number-1)-(int(fourth.Weekday())+6)%7)
 }
@@ -59,7 +23,8 @@ func periods(weeks []Row) (rows []Row, unit string) {
 	var first, last time.Time
 	for _, week := range weeks {
 		if week.Added > 0 {
-			if last = monday(week.Name); len(byMonday) == 0 {
+			last = monday(week.Name)
+			if len(byMonday) == 0 {
 				first = last
 			}
 			byMonday[last] = week
@@ -75,7 +40,9 @@ func periods(weeks []Row) (rows []Row, unit string) {
 				rows = append(rows, Row{Name: name})
 			}
 			row, week := &rows[len(rows)-1], byMonday[day]
-			row.AI, row.Added, row.UpperBound = row.AI+week.AI, row.Added+week.Added, row.UpperBound || week.UpperBound
+			row.AI += week.AI
+			row.Added += week.Added
+			row.UpperBound = row.UpperBound || week.UpperBound
 		}
 		if len(rows) <= maxColumns {
 			break
@@ -84,37 +51,67 @@ func periods(weeks []Row) (rows []Row, unit string) {
 	return rows, unit
 }
 
-// writeTimeline leaves a gap for a period without a count, where one with a share of 0 has an empty column.
-func writeTimeline(page *bytes.Buffer, weeks []Row) {
+// These are the timeline's measures, in the units of its viewBox.
+const (
+	plotLeft, plotTop     = 44, 8
+	plotWidth, plotHeight = 930, 160
+	margin                = 26
+	labelWidth            = 100
+	maxColumnWidth        = 48
+)
+
+// A timeline is the chart of the agents' share over time, laid out for page.html.
+type timeline struct {
+	Unit                  string
+	ViewWidth, ViewHeight int
+	Gridlines             []gridline
+	Labels                []label
+	Columns               []column
+}
+
+type gridline struct {
+	Left, Right, Y int
+	Label          label
+}
+
+type label struct {
+	X, Y int
+	Text string
+}
+
+type column struct {
+	Title, Class string
+	Track, Fill  box
+}
+
+type box struct{ X, Y, Width, Height int }
+
+// newTimeline leaves a gap for a period without a count, where one with a share of 0 has an empty column.
+func newTimeline(weeks []Row) timeline {
+	const bottom = plotTop + plotHeight
 	rows, unit := periods(weeks)
-	fmt.Fprintf(page, "<h2>Share over time, by %s</h2>\n", unit)
-	if len(rows) == 0 {
-		page.WriteString("<p>No commit with a count adds any lines.</p>\n")
-		return
+	chart := timeline{Unit: unit, ViewWidth: plotLeft + plotWidth + margin, ViewHeight: bottom + margin}
+	for percent := 0; percent <= 100; percent += 25 {
+		y := bottom - percent*plotHeight/100
+		chart.Gridlines = append(chart.Gridlines, gridline{plotLeft, plotLeft + plotWidth, y, label{plotLeft - 8, y + 4, fmt.Sprint(percent, "%")}})
 	}
-	const left, top, width, height, margin, labelWidth = 44, 8, 930, 160, 26, 100
-	attributes := fmt.Sprintf(`class="timeline" viewBox="0 0 %d %d" role="img" aria-label="The agents’ share of each %s’s added lines"`,
-		left+width+margin, top+height+margin, unit)
-	draw(page, attributes, func(canvas *svg.SVG) {
-		for percent := 0; percent <= 100; percent += 25 {
-			y := top + height - percent*height/100
-			canvas.Line(left, y, left+width, y)
-			canvas.Text(left-8, y+4, fmt.Sprint(percent, "%"), `text-anchor="end"`)
+	lastLabel := -labelWidth
+	for i, row := range rows {
+		middle := plotLeft + (2*i+1)*plotWidth/(2*len(rows))
+		if middle-lastLabel >= labelWidth {
+			lastLabel = middle
+			chart.Labels = append(chart.Labels, label{middle, bottom + 18, row.Name})
 		}
-		column, labelled := min(max(width/len(rows)*3/4, 1), 48), -labelWidth
-		for i, row := range rows {
-			middle := left + (2*i+1)*width/(2*len(rows))
-			if middle-labelled >= labelWidth {
-				labelled = middle
-				canvas.Text(middle, top+height+18, row.Name, `text-anchor="middle"`)
-			}
-			if row.Added > 0 {
-				canvas.Group()
-				canvas.Title(fmt.Sprintf("%s: %s, %s of %s lines", row.Name, row.share(), row.bounded(number(row.AI)), number(row.Added)))
-				canvas.Rect(middle-column/2, top, column, height, `class="track" opacity=".5"`)
-				canvas.Rect(middle-column/2, top+height-row.scaled(height), column, row.scaled(height), row.class())
-				canvas.Gend()
-			}
+		if row.Added == 0 {
+			continue
 		}
-	})
+		width, filled := min(max(plotWidth/len(rows)*3/4, 1), maxColumnWidth), row.Scaled(plotHeight)
+		chart.Columns = append(chart.Columns, column{
+			Title: fmt.Sprintf("%s: %s, %s of %s lines", row.Name, row.Share(), row.bounded(number(row.AI)), number(row.Added)),
+			Class: row.Class(),
+			Track: box{middle - width/2, plotTop, width, plotHeight},
+			Fill:  box{middle - width/2, bottom - filled, width, filled},
+		})
+	}
+	return chart
 }

@@ -1,20 +1,20 @@
 // Package page draws a report as one HTML page with no script and no reference to anything else.
 // It touches nothing.
-//
-// It uses no template package: html/template would slow the start of every hook.
 package page
 
 import (
 	"bytes"
 	_ "embed"
 	"fmt"
-	"html"
+	"html/template"
 	"strconv"
-	"strings"
 )
 
 //go:embed page.css
 var style string
+
+//go:embed page.html
+var layout string
 
 // A Row is the figures of some commits.
 type Row struct {
@@ -32,68 +32,37 @@ type Report struct {
 	Warnings                               []string
 }
 
-const head = `<!DOCTYPE html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
-<link rel="icon" href="data:,">
-<title>Lines written by agents</title>
-<style>
-%s</style>
-<h1>Lines written by agents</h1>
-<p>%s</p>
-`
+// A view is what page.html is filled with.
+type view struct {
+	Report
+	Style    template.CSS
+	Timeline timeline
+	Tables   []table
+}
+
+// A table shows added lines only if its rows have their own: an editor's or a model's are the total.
+type table struct {
+	Kind       string
+	Rows       []Row
+	ShowsAdded bool
+}
 
 // Render returns the page.
 func Render(report Report) []byte {
-	page, total := &bytes.Buffer{}, report.Total
-	fmt.Fprintf(page, head, style, text(report.Scope))
-	for _, warning := range report.Warnings {
-		fmt.Fprintf(page, "<p>Warning: %s</p>\n", text(warning))
+	content := view{
+		Report: report, Style: template.CSS(style), Timeline: newTimeline(report.Weeks),
+		Tables: []table{
+			{"editor", report.Editors, false}, {"model", report.Models, false},
+			{"author", report.Authors, true}, {"repository", report.Repos, true},
+		},
 	}
-	page.WriteString("<dl>\n")
-	for _, figure := range [][2]string{
-		{"Agents’ share", total.share()}, {"Agent lines", total.agentLines()}, {"Added lines", total.addedLines()},
-		{"Commits with a count", number(total.Commits-total.WithoutCount) + " of " + number(total.Commits)},
-	} {
-		fmt.Fprintf(page, "<div><dt>%s</dt><dd>%s</dd></div>\n", figure[0], figure[1])
+	// The template is parsed here, and not when the program starts, so that no hook pays for it.
+	var page bytes.Buffer
+	if err := template.Must(template.New("page").Parse(layout)).Execute(&page, content); err != nil {
+		panic(err) // Only a mistake in page.html can cause this, whatever the report holds.
 	}
-	page.WriteString("</dl>\n<section>\n")
-	writeTimeline(page, report.Weeks)
-	page.WriteString("</section>\n<div class=\"tables\">\n")
-	writeTable(page, "editor", report.Editors, false)
-	writeTable(page, "model", report.Models, false)
-	writeTable(page, "author", report.Authors, true)
-	writeTable(page, "repository", report.Repos, true)
-	page.WriteString("</div>\n<footer>A share is of the lines added by commits that have a count. " +
-		"≤ marks an upper bound, from a squash that lists its commits’ counts. Made by x7.</footer>\n</html>\n")
-	return page.Bytes()
+	return bytes.ToValidUTF8(page.Bytes(), []byte("\uFFFD"))
 }
-
-// writeTable shows additions only for rows that have their own.
-func writeTable(page *bytes.Buffer, kind string, rows []Row, withAdded bool) {
-	fmt.Fprintf(page, "<section>\n<h2>By %s</h2>\n", kind)
-	if len(rows) == 0 {
-		page.WriteString("<p>Nothing to show.</p>\n</section>\n")
-		return
-	}
-	added := func(cell string) string {
-		if withAdded {
-			return cell
-		}
-		return ""
-	}
-	fmt.Fprintf(page, "<table>\n<thead><tr><th>Name<th>Agent lines%s<th>Share<td></thead>\n<tbody>\n", added("<th>Added"))
-	for _, row := range rows {
-		fmt.Fprintf(page, `<tr><th scope="row"><bdi>%s</bdi><td>%s%s<td>%s<td>`, text(row.Name), row.agentLines(), added("<td>"+row.addedLines()), row.share())
-		writeBar(page, row)
-	}
-	page.WriteString("</tbody>\n</table>\n</section>\n")
-}
-
-// text keeps a name from being markup.
-func text(name string) string { return html.EscapeString(strings.ToValidUTF8(name, "\uFFFD")) }
 
 const none = "–"
 
@@ -111,10 +80,35 @@ func (r Row) known(figure string) string {
 	return figure
 }
 
-func (r Row) agentLines() string { return r.known(r.bounded(number(r.AI))) }
-func (r Row) addedLines() string { return r.known(number(r.Added)) }
+// AgentLines returns the agents' lines as the page shows them.
+func (r Row) AgentLines() string { return r.known(r.bounded(number(r.AI))) }
 
-func (r Row) share() string {
+// AddedLines returns the added lines as the page shows them.
+func (r Row) AddedLines() string { return r.known(number(r.Added)) }
+
+// CountedCommits says how many of the commits have a count.
+func (r Row) CountedCommits() string {
+	return number(r.Commits-r.WithoutCount) + " of " + number(r.Commits)
+}
+
+// Scaled returns the length of the agents' part of a bar. A share above 0 can always be seen.
+func (r Row) Scaled(full int) int {
+	if r.AI == 0 {
+		return 0
+	}
+	return max(r.AI*full/r.Added, 1)
+}
+
+// Class returns the CSS class of the agents' part of a bar.
+func (r Row) Class() string {
+	if r.UpperBound {
+		return "bound"
+	}
+	return "agent"
+}
+
+// Share returns the agents' share of the added lines as a percentage.
+func (r Row) Share() string {
 	if r.Added == 0 {
 		return none
 	}
