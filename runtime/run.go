@@ -13,10 +13,10 @@ import (
 // ScriptOptions names a hook's script and what it is given.
 type ScriptOptions struct {
 	Machine schemas.Machine
-	Script  string    // its path, with or without .sh or .ps1
-	Args    []string  // passed on to it
-	Stdin   io.Reader // the editor's payload; it need not end
-	Stderr  io.Writer // takes the script's own messages
+	Script  string    // Script is a path, with or without .sh or .ps1.
+	Args    []string  // Args are passed on to the script.
+	Stdin   io.Reader // Stdin holds the editor's payload, and need not end.
+	Stderr  io.Writer // Stderr takes the script's own messages.
 }
 
 // RunScript runs the .sh or .ps1 that suits the machine, and returns the JSON object that it printed.

@@ -15,11 +15,11 @@ import (
 // StatsOptions selects commits of the repository around Machine.Dir.
 type StatsOptions struct {
 	Machine  schemas.Machine
-	Range    string                // a revision or a range; "" for all of HEAD
-	Since    string                // the first author date to include; "" for all time
-	AllRepos bool                  // every repository that this user's bases count
-	Ignore   []string              // as in StatusOptions
-	Progress func(done, total int) // may be nil
+	Range    string                // Range is a revision or a range, or "" for all of HEAD.
+	Since    string                // Since is the first author date to include, or "" for all time.
+	AllRepos bool                  // AllRepos selects every repository that this user's bases count.
+	Ignore   []string              // Ignore is as in StatusOptions.
+	Progress func(done, total int) // Progress may be nil.
 }
 
 // Figures sum up some commits. Those without a count add to neither side of Lines.
@@ -44,51 +44,74 @@ type StatsResult struct {
 	Authors, Editors, Models, Weeks, Repos []Group
 	Warnings                               []string
 
-	scope string // what was selected, in words
+	scope string // scope says in words what was selected.
 }
 
 // Stats sums up commits by their trailers, their notes and this machine's records. It changes nothing.
 func Stats(options StatsOptions) (StatsResult, error) {
-	sources, warnings, err := options.sources()
+	sources, warnings, err := options.openSources()
 	if err != nil {
 		return StatsResult{}, err
 	}
-	sum := newSum(len(sources) > 1)
-	done, total := 0, 0
-	if options.Progress != nil {
-		for _, source := range sources {
-			total += source.Size(options.Range)
-		}
-	}
+	progress := newProgress(options, sources)
+	all := newSum(len(sources) > 1)
 	var failures []error
 	for _, source := range sources {
-		before := done
-		err := source.Walk(report.Selection{Range: options.Range, Since: options.Since}, func(commits []*report.Commit, passed int) error {
+		// A repository gets a sum of its own, so that nothing of it is kept if it fails midway.
+		own := newSum(len(sources) > 1)
+		passedBefore := progress.done
+		err := source.reader.Walk(report.Selection{Range: options.Range, Since: options.Since}, func(commits []*report.Commit, passed int) error {
 			for _, c := range commits {
-				sum.include(c, source.name)
+				if !all.commitIDs[c.ID] {
+					own.include(c, source.name)
+				}
 			}
-			if done = before + passed; options.Progress != nil {
-				options.Progress(done, total)
-			}
+			progress.advanceTo(passedBefore + passed)
 			return nil
 		})
-		source.Close()
-		for _, warning := range source.Warnings() {
+		source.reader.Close()
+		for _, warning := range source.reader.Warnings() {
 			if len(sources) > 1 {
 				warning = source.name + ": " + warning
 			}
 			warnings = append(warnings, warning)
 		}
 		if err != nil {
-			failures, warnings = append(failures, err), append(warnings, fmt.Sprintf("%s is left out: %v", source.name, err))
+			failures = append(failures, err)
+			warnings = append(warnings, fmt.Sprintf("%s is left out: %v", source.name, err))
+			continue
 		}
+		all.merge(own)
 	}
 	if len(failures) == len(sources) {
 		return StatsResult{}, failures[0]
 	}
-	result := sum.result()
+	result := all.result()
 	result.Warnings, result.scope = warnings, options.scope()
 	return result, nil
+}
+
+// A progress tells the caller of Stats how many commits have been passed, if the caller has asked.
+type progress struct {
+	done, total int
+	notify      func(done, total int)
+}
+
+func newProgress(options StatsOptions, sources []source) *progress {
+	p := &progress{notify: options.Progress}
+	if p.notify != nil {
+		for _, source := range sources {
+			p.total += source.reader.Size(options.Range)
+		}
+	}
+	return p
+}
+
+func (p *progress) advanceTo(done int) {
+	p.done = done
+	if p.notify != nil {
+		p.notify(p.done, p.total)
+	}
 }
 
 // HTML returns the result as one page, which needs no other file and runs no script.
@@ -115,41 +138,51 @@ func (o StatsOptions) scope() string {
 
 // A source is a repository that has been opened, with the name of its group.
 type source struct {
-	*report.Reader
-	name string
+	reader *report.Reader
+	name   string
 }
 
-func (o StatsOptions) sources() (sources []source, warnings []string, err error) {
-	var repos []schemas.Repository
-	if !o.AllRepos {
-		repo, err := historyAround(o.Machine.Dir)
-		if err != nil {
-			return nil, nil, err
-		}
-		repos = append(repos, repo)
-	} else if repos, warnings = countedRepositories(o.Machine); len(repos) == 0 {
-		return nil, nil, errors.New("x7 counts no repository for this user: list them under `repos` in x7.yaml, and run `x7 apply`")
-	}
-	named := map[string]int{}
-	for _, repo := range repos {
-		named[filepath.Base(repo.Root)]++
-	}
-	for _, repo := range repos {
-		reader, failure := report.Open(o.Machine, repo, o.Ignore)
-		name := filepath.Base(repo.Root)
-		if named[name] > 1 {
-			name = repo.Root
-		}
-		if err = failure; err != nil {
-			warnings = append(warnings, fmt.Sprintf("%s is left out: %v", name, err))
-		} else {
-			sources = append(sources, source{reader, name})
-		}
-	}
-	if len(sources) == 0 {
+// openSources fails only if none of the repositories can be opened.
+func (o StatsOptions) openSources() ([]source, []string, error) {
+	repos, warnings, err := o.repositories()
+	if err != nil {
 		return nil, nil, err
 	}
+	reposByName := map[string]int{}
+	for _, repo := range repos {
+		reposByName[filepath.Base(repo.Root)]++
+	}
+	var sources []source
+	var lastFailure error
+	for _, repo := range repos {
+		name := filepath.Base(repo.Root)
+		if reposByName[name] > 1 {
+			name = repo.Root
+		}
+		reader, err := report.Open(o.Machine, repo, o.Ignore)
+		if err != nil {
+			lastFailure = err
+			warnings = append(warnings, fmt.Sprintf("%s is left out: %v", name, err))
+			continue
+		}
+		sources = append(sources, source{reader, name})
+	}
+	if len(sources) == 0 {
+		return nil, nil, lastFailure
+	}
 	return sources, warnings, nil
+}
+
+func (o StatsOptions) repositories() (repos []schemas.Repository, warnings []string, err error) {
+	if !o.AllRepos {
+		repo, err := historyAround(o.Machine.Dir)
+		return []schemas.Repository{repo}, nil, err
+	}
+	repos, warnings = countedRepositories(o.Machine)
+	if len(repos) == 0 {
+		return nil, nil, errors.New("x7 counts no repository for this user: list them under `repos` in x7.yaml, and run `x7 apply`")
+	}
+	return repos, warnings, nil
 }
 
 func countedRepositories(m schemas.Machine) (repos []schemas.Repository, warnings []string) {

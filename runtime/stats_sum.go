@@ -13,23 +13,32 @@ import (
 type sum struct {
 	total                                  subtotal
 	authors, editors, models, weeks, repos grouping
-	seen                                   map[string]bool // nil unless a commit can come twice, from two clones
+	// commitIDs is nil unless a commit can come twice, from two clones of one repository.
+	commitIDs map[string]bool
 }
 
 func newSum(severalRepos bool) *sum {
 	s := &sum{authors: grouping{}, editors: grouping{}, models: grouping{}, weeks: grouping{}, repos: grouping{}}
 	if severalRepos {
-		s.seen = map[string]bool{}
+		s.commitIDs = map[string]bool{}
 	}
 	return s
 }
 
+// merge adds a sum of other commits.
+func (s *sum) merge(other *sum) {
+	maps.Copy(s.commitIDs, other.commitIDs)
+	s.total.merge(other.total.Figures)
+	s.authors.merge(other.authors)
+	s.editors.merge(other.editors)
+	s.models.merge(other.models)
+	s.weeks.merge(other.weeks)
+	s.repos.merge(other.repos)
+}
+
 func (s *sum) include(c *report.Commit, repo string) {
-	if s.seen[c.ID] {
-		return
-	}
-	if s.seen != nil {
-		s.seen[c.ID] = true
+	if s.commitIDs != nil {
+		s.commitIDs[c.ID] = true
 	}
 	year, week := c.Date.ISOWeek()
 	for _, group := range [...]*subtotal{&s.total, s.authors.of(c.Author), s.weeks.of(fmt.Sprintf("%04d-W%02d", year, week)), s.repos.of(repo)} {
@@ -56,20 +65,38 @@ func (s *sum) result() StatsResult {
 // A subtotal takes each commit's agent lines whole or in consecutive parts.
 type subtotal struct {
 	Figures
-	last string
+	lastCommit string
 }
 
 func (t *subtotal) include(c *report.Commit, ai int) {
-	if t.AI += ai; t.last == c.ID {
+	t.AI += ai
+	if t.lastCommit == c.ID {
 		return
 	}
-	t.last, t.Commits, t.Added, t.UpperBound = c.ID, t.Commits+1, t.Added+c.Added, t.UpperBound || c.UpperBound
+	t.lastCommit = c.ID
+	commit := Figures{Commits: 1, Lines: Lines{Added: c.Added}, UpperBound: c.UpperBound}
 	if !c.Counted {
-		t.WithoutCount++
+		commit.WithoutCount = 1
 	}
+	t.merge(commit)
 }
 
+func (t *subtotal) merge(other Figures) {
+	t.Commits += other.Commits
+	t.WithoutCount += other.WithoutCount
+	t.AI += other.AI
+	t.Added += other.Added
+	t.UpperBound = t.UpperBound || other.UpperBound
+}
+
+// A grouping holds a subtotal for each name.
 type grouping map[string]*subtotal
+
+func (g grouping) merge(other grouping) {
+	for name, group := range other {
+		g.of(name).merge(group.Figures)
+	}
+}
 
 func (g grouping) of(name string) *subtotal {
 	group := g[name]
