@@ -68,42 +68,28 @@ func (w *workplace) trailer(revision string) string {
 	return w.git("log", "-1", "--format=%(trailers:key=x7-ai-lines,valueonly)", revision)
 }
 
-// A toolCall is what the agent asks of a tool.
+// A toolCall is what the agent asks of a tool: to run a command, or else to give a file a new text.
 type toolCall struct {
-	id, tool string
-	input    map[string]string
+	id, command   string
+	path          string
+	before, after string
 }
 
-func (w *workplace) newCall(tool string, input map[string]string) toolCall {
+func (w *workplace) newCall(call toolCall) toolCall {
 	w.calls++
-	return toolCall{fmt.Sprint("call-", w.calls), tool, input}
+	call.id = fmt.Sprint("call-", w.calls)
+	return call
 }
 
-func (w *workplace) shellCall(command string) toolCall {
-	return w.newCall(w.editor.Tools.Shell[0], map[string]string{"command": command})
-}
+func (w *workplace) shellCall(command string) toolCall { return w.newCall(toolCall{command: command}) }
 
 func (w *workplace) writeCall(name, text string) toolCall {
-	return w.newCall(w.editor.Tools.Edit[0], map[string]string{"file_path": filepath.Join(w.dir, name), "content": text})
+	return w.newCall(toolCall{path: filepath.Join(w.dir, name), before: w.read(name), after: text})
 }
 
-// hookCommand returns the hook for an event, with the payload that the editor's description gives.
+// hookCommand returns the hook for an event, with the payload that the editor would send.
 func (w *workplace) hookCommand(event schemas.Event, call toolCall) *exec.Cmd {
-	fields, doc := w.editor.Payload, map[string]any{}
-	for path, value := range map[string]any{
-		fields.Event: w.editor.Events.Portable[event][0], fields.Conversation: w.conversation, fields.Cwd: w.dir, fields.Signature: "1",
-		fields.Tool: call.tool, fields.Input: call.input, fields.CallID: call.id,
-	} {
-		if outer, inner, nested := strings.Cut(path, "."); nested {
-			if doc[outer] == nil {
-				doc[outer] = map[string]any{}
-			}
-			doc[outer].(map[string]any)[inner] = value
-		} else if path != "" {
-			doc[path] = value
-		}
-	}
-	payload, err := json.Marshal(doc)
+	payload, err := json.Marshal(w.payload(event, call))
 	w.check(err)
 	cmd := w.command(binary, strings.Replace(string(event), "prompt", "prompt-submit", 1), "--editor", w.editor.Name)
 	cmd.Stdin = bytes.NewReader(payload)
@@ -120,14 +106,4 @@ func (w *workplace) during(call toolCall, act func()) {
 	w.hook(schemas.PreTool, call)
 	act()
 	w.hook(schemas.PostTool, call)
-}
-
-// shellEnv returns what the editor adds to the environment of its shell tool.
-func (w *workplace) shellEnv() (env []string) {
-	for name, value := range map[string]string{w.editor.Payload.ShellVar: "1", w.editor.Payload.ConversationVar: w.conversation} {
-		if name != "" {
-			env = append(env, name+"="+value)
-		}
-	}
-	return env
 }
