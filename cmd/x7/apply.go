@@ -34,7 +34,8 @@ refuses if any of the files has changed since.`,
 		switch {
 		case len(args) == 0:
 			var options reconcile.PlanOptions
-			if options.Machine, options.State, err = loadState(*file); err == nil {
+			options.Machine, options.State, err = loadState(*file)
+			if err == nil {
 				plan, err = applyOptions(options)
 			}
 		case *file != "":
@@ -64,7 +65,7 @@ func applyNow(cmd *cobra.Command, options reconcile.PlanOptions, quiet bool) err
 }
 
 func applyOptions(options reconcile.PlanOptions) (*reconcile.Plan, error) {
-	defer prepare(&options, "applying")()
+	defer prepareOptions(&options, "applying")()
 	return reconcile.Apply(options)
 }
 
@@ -82,15 +83,16 @@ func applySaved(path string) (*reconcile.Plan, error) {
 	return plan, plan.Apply(reconcile.ApplyOptions{Machine: m, Progress: report})
 }
 
-// prepare points the launcher at this binary, and shows a bar for each long stretch of work. It
+// prepareOptions points the launcher at this binary, and shows a bar for each long stretch of work. It
 // returns the function that clears the last bar.
-func prepare(options *reconcile.PlanOptions, title string) (finish func()) {
+func prepareOptions(options *reconcile.PlanOptions, title string) (finish func()) {
 	if options.Executable == "" {
-		options.Executable, _ = os.Executable() // without it, the x7 on PATH serves
+		options.Executable, _ = os.Executable() // Without it, the x7 on PATH is used.
 	}
 	report, finishBar := progressBar(title)
 	options.Progress = func(done, total int) {
-		if report(done, total); done == total {
+		report(done, total)
+		if done == total {
 			finishBar()
 			report, finishBar = progressBar(title)
 		}

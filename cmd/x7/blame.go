@@ -28,7 +28,8 @@ line that an agent wrote. Those come from this machine's records and from Git AI
 	cmd.Flags().StringArrayVarP(&options.Ranges, "lines", "L", nil, "only the lines in `START,END`, as in git blame; may be repeated")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if options.Machine, err = schemas.ThisMachine(); err != nil {
+		options.Machine, err = schemas.ThisMachine()
+		if err != nil {
 			return err
 		}
 		options.File = args[0]

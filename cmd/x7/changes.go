@@ -27,7 +27,7 @@ type changeDocument struct {
 	Diff   string           `json:"diff"`
 }
 
-func documentOf(plan *reconcile.Plan) planDocument {
+func newPlanDocument(plan *reconcile.Plan) planDocument {
 	document := planDocument{schemas.FormatVersion, []changeDocument{}, append([]string{}, plan.Warnings...)}
 	for _, change := range plan.Changes {
 		document.Changes = append(document.Changes, changeDocument{change.Path, change.Action, change.Why, change.Diff()})
@@ -66,7 +66,7 @@ func printPlan(to io.Writer, plan *reconcile.Plan, savedAs string) error {
 // printOutcome lists the files that have been changed.
 func printOutcome(cmd *cobra.Command, plan *reconcile.Plan, verb string, asJSON bool) error {
 	if asJSON {
-		return printJSON(cmd.OutOrStdout(), documentOf(plan))
+		return printJSON(cmd.OutOrStdout(), newPlanDocument(plan))
 	}
 	w := bufio.NewWriter(cmd.OutOrStdout())
 	for _, change := range plan.Changes {

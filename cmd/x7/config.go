@@ -12,7 +12,7 @@ import (
 // configFlag adds -f to a command that reads x7.yaml.
 func configFlag(cmd *cobra.Command) *string {
 	file := cmd.Flags().StringP("file", "f", "", "the x7.yaml to use (default: $X7_CONFIG, else the nearest one)")
-	_ = cmd.MarkFlagFilename("file", "yaml", "yml") // fails only for a flag that does not exist
+	_ = cmd.MarkFlagFilename("file", "yaml", "yml") // This fails only for a flag that does not exist.
 	return file
 }
 

@@ -24,7 +24,7 @@ it, and stats takes it in place of the sum of the old trailers.`,
 			if optionalArg(args) == "" {
 				return errors.New("count needs a range, as in `x7 count main..HEAD`")
 			}
-			m, ignore, err := reportingOn(cmd)
+			m, ignore, err := loadReportSettings(cmd)
 			if err != nil {
 				return err
 			}

@@ -138,7 +138,8 @@ func crowd(w *workplace, size int) {
 			own.during(own.shellCall("./generate"), func() { own.write(name, text+freshLines(1)) })
 		})
 	}
-	if group.Wait(); len(faults) > 0 {
+	group.Wait()
+	if len(faults) > 0 {
 		w.fail("%s", <-faults)
 	}
 }

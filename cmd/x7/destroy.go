@@ -57,7 +57,8 @@ with x7 undo.`,
 
 // locateBase finds the base even if its configuration no longer loads.
 func locateBase(file string) (options reconcile.PlanOptions, err error) {
-	if options.Machine, err = schemas.ThisMachine(); err == nil {
+	options.Machine, err = schemas.ThisMachine()
+	if err == nil {
 		options.Base, err = desired.Locate(desired.Options{Machine: options.Machine, File: file})
 	}
 	return options, err
@@ -68,12 +69,12 @@ func destroyOptions(file string, purge bool) (reconcile.PlanOptions, error) {
 	if err != nil {
 		return options, err
 	}
-	return destroying(options, desired.Options{Machine: options.Machine, File: file}, purge), nil
+	return withDestroy(options, desired.Options{Machine: options.Machine, File: file}, purge), nil
 }
 
-// destroying adds the base's configuration if it still loads. That says where to look when the
-// records are lost, or a repository has moved.
-func destroying(options reconcile.PlanOptions, config desired.Options, purge bool) reconcile.PlanOptions {
+// withDestroy makes the options those of a destroy, and adds the base's configuration if it still
+// loads. That says where to look when the records are lost, or a repository has moved.
+func withDestroy(options reconcile.PlanOptions, config desired.Options, purge bool) reconcile.PlanOptions {
 	options.Destroy, options.Purge = true, purge
 	if state, err := desired.Load(config); err == nil && state.Base == options.Base {
 		options.State = state
@@ -93,7 +94,7 @@ func destroyAll(purge bool) (*reconcile.Plan, error) {
 	for _, base := range slices.Backward(bases) {
 		there := m
 		there.Dir = base
-		plan, err := applyOptions(destroying(reconcile.PlanOptions{Machine: m, Base: base}, desired.Options{Machine: there}, purge))
+		plan, err := applyOptions(withDestroy(reconcile.PlanOptions{Machine: m, Base: base}, desired.Options{Machine: there}, purge))
 		if err != nil {
 			failures = append(failures, fmt.Errorf("the base %s stays: %w", base, err))
 			continue

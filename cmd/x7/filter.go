@@ -26,7 +26,7 @@ On an error it prints nothing to standard output and exits 1.`,
 	}
 	file := configFlag(cmd)
 	editor := cmd.Flags().String("editor", "", "the editor whose file is on standard input")
-	_ = cmd.MarkFlagRequired("editor") // fails only for a flag that does not exist
+	_ = cmd.MarkFlagRequired("editor") // This fails only for a flag that does not exist.
 	offerEditors(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		m, state, err := loadStateReadOnly(*file)

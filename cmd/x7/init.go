@@ -31,7 +31,8 @@ from any subfolder or worktree.`,
 	cmd.Flags().BoolVar(&options.User, "user", false, "write the personal file, in your config folder")
 	cmd.Flags().StringVarP(&options.File, "file", "f", "", "the file to write")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		if options.Machine, err = schemas.ThisMachine(); err != nil {
+		options.Machine, err = schemas.ThisMachine()
+		if err != nil {
 			return err
 		}
 		state, err := desired.Init(options)

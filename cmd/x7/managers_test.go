@@ -100,7 +100,7 @@ func hookFiles(ts *testscript.TestScript) string {
 		}
 		name := strings.TrimPrefix(path, root+"/")
 		inGit, _ := strings.CutPrefix(name, ".git/")
-		if name == "work.txt" || inGit != name && !strings.Contains(inGit, "hooks") && inGit != "config" && inGit != "info/exclude" {
+		if name == "work.txt" || (inGit != name && !strings.Contains(inGit, "hooks") && inGit != "config" && inGit != "info/exclude") {
 			return nil
 		}
 		info, err := item.Info()

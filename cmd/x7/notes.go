@@ -38,7 +38,8 @@ func writeNotes(cmd *cobra.Command, args []string) error {
 	}
 	progress, finish := progressBar("Writing notes")
 	result, err := runtime.WriteNotes(runtime.NotesOptions{Machine: m, Range: optionalArg(args), Progress: progress})
-	if finish(); err != nil {
+	finish()
+	if err != nil {
 		return err
 	}
 	printWarnings(cmd.ErrOrStderr(), result.Warnings)

@@ -47,9 +47,10 @@ Nothing is written, other than the file that --out names.`,
 		if err != nil {
 			return err
 		}
-		finish := prepare(&options, "planning")
+		finish := prepareOptions(&options, "planning")
 		plan, err := reconcile.NewPlan(options)
-		if finish(); err != nil {
+		finish()
+		if err != nil {
 			return err
 		}
 		if out != "" {
@@ -58,7 +59,7 @@ Nothing is written, other than the file that --out names.`,
 			}
 		}
 		if asJSON {
-			err = printJSON(cmd.OutOrStdout(), documentOf(plan))
+			err = printJSON(cmd.OutOrStdout(), newPlanDocument(plan))
 		} else {
 			err = printPlan(cmd.OutOrStdout(), plan, out)
 		}

@@ -49,7 +49,8 @@ func (c *course) both(name, text string) {
 func (c *course) time(step string, cmd *exec.Cmd) {
 	start := time.Now()
 	out, err := cmd.CombinedOutput()
-	if c.samples[step] = append(c.samples[step], time.Since(start)); err != nil {
+	c.samples[step] = append(c.samples[step], time.Since(start))
+	if err != nil {
 		c.fail("%s: %v: %s", step, err, out)
 	}
 }

@@ -66,12 +66,13 @@ count the commits that have no trailer. A commit with no count stays out of the 
 		defer printWarnings(cmd.ErrOrStderr(), result.Warnings)
 		switch w := cmd.OutOrStdout(); {
 		case page != "":
-			if err = os.WriteFile(page, result.HTML(), 0o666); err == nil {
+			err = os.WriteFile(page, result.HTML(), 0o666)
+			if err == nil {
 				fmt.Fprintf(w, "Wrote %s.\n", oneLine(page))
 			}
 			return err
 		case asJSON:
-			return printJSON(w, statsDocumentOf(result, by))
+			return printJSON(w, newStatsDocument(result, by))
 		case asCSV:
 			return printStatsCSV(w, result, by)
 		default:
@@ -82,12 +83,13 @@ count the commits that have no trailer. A commit with no count stays out of the 
 }
 
 func gatherStats(cmd *cobra.Command, options runtime.StatsOptions) (result runtime.StatsResult, err error) {
-	if options.Machine, options.Ignore, err = reportingOn(cmd); err != nil {
+	options.Machine, options.Ignore, err = loadReportSettings(cmd)
+	if err != nil {
 		return result, err
 	}
 	progress, finish := progressBar("Reading commits")
 	defer finish()
-	if term.IsTerminal(int(os.Stderr.Fd())) { // its total costs another walk
+	if term.IsTerminal(int(os.Stderr.Fd())) { // The bar's total costs another walk.
 		options.Progress = progress
 	}
 	return runtime.Stats(options)
@@ -102,7 +104,7 @@ type statsDocument struct {
 	Warnings []string        `json:"warnings"`
 }
 
-func statsDocumentOf(result runtime.StatsResult, by string) statsDocument {
+func newStatsDocument(result runtime.StatsResult, by string) statsDocument {
 	document := statsDocument{schemas.FormatVersion, result.Total, map[string]int{}, by, groupsBy(result)[by], append([]string{}, result.Warnings...)}
 	for _, editor := range result.Editors {
 		document.ByEditor[editor.Name] = editor.AI

@@ -28,7 +28,7 @@ files are included. STAGED and UNSTAGED read "agent lines/added lines".`,
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		m, ignore, err := reportingOn(cmd)
+		m, ignore, err := loadReportSettings(cmd)
 		if err != nil {
 			return err
 		}
@@ -48,9 +48,10 @@ files are included. STAGED and UNSTAGED read "agent lines/added lines".`,
 	return cmd
 }
 
-// reportingOn returns the machine and, for a clone that no base counts, the `ignore` of its own x7.yaml.
-func reportingOn(cmd *cobra.Command) (m schemas.Machine, ignore []string, err error) {
-	if m, err = schemas.ThisMachine(); err != nil {
+// loadReportSettings returns the machine and, for a clone that no base counts, the `ignore` of its own x7.yaml.
+func loadReportSettings(cmd *cobra.Command) (m schemas.Machine, ignore []string, err error) {
+	m, err = schemas.ThisMachine()
+	if err != nil {
 		return m, nil, err
 	}
 	repo, found := schemas.FindRepository(m.Dir)

@@ -46,13 +46,15 @@ type agent struct {
 	Model string `json:"model"`
 }
 
-// split returns the lines above the divider, and the metadata below it.
-func split(text string) (lines []string, meta metadata, err error) {
+// splitNote returns the lines above the divider, and the metadata below it.
+func splitNote(text string) (lines []string, meta metadata, err error) {
 	for rest := strings.TrimPrefix(text, "\uFEFF"); rest != ""; {
 		var line string
 		line, rest, _ = strings.Cut(rest, "\n")
-		if line = strings.TrimRight(line, " \r"); line == divider {
-			if err = json.Unmarshal([]byte(rest), &meta); err == nil && !strings.HasPrefix(meta.SchemaVersion, "authorship/3.") {
+		line = strings.TrimRight(line, " \r")
+		if line == divider {
+			err = json.Unmarshal([]byte(rest), &meta)
+			if err == nil && !strings.HasPrefix(meta.SchemaVersion, "authorship/3.") {
 				err = fmt.Errorf("its schema_version is not %s", schemaVersion)
 			}
 			return lines, meta, err
@@ -64,10 +66,10 @@ func split(text string) (lines []string, meta metadata, err error) {
 	return nil, meta, errors.New("it has no --- line")
 }
 
-// ours reports whether x7 wrote all of a note. With notes.rewriteRef, git joins several into one.
-func ours(text string) bool {
+// writtenByX7 reports whether x7 wrote all of a note. With notes.rewriteRef, git joins several into one.
+func writtenByX7(text string) bool {
 	for part := range strings.SplitAfterSeq(text, "\n}\n") {
-		if _, meta, err := split(part); part != "" && (err != nil || meta.X7 != 1) {
+		if _, meta, err := splitNote(part); part != "" && (err != nil || meta.X7 != 1) {
 			return false
 		}
 	}
@@ -76,7 +78,7 @@ func ours(text string) bool {
 
 // Parse returns the agents' lines in a note. Its work does not depend on the size of a range.
 func Parse(text string) (record tracker.Record, err error) {
-	lines, meta, err := split(text)
+	lines, meta, err := splitNote(text)
 	if err != nil {
 		return record, err
 	}
@@ -88,7 +90,8 @@ func Parse(text string) (record tracker.Record, err error) {
 				line = line[1 : len(line)-1]
 			}
 			if _, known := files[line]; !known {
-				files[line], record.Files = len(record.Files), append(record.Files, tracker.FileRecord{Path: []byte(line)})
+				files[line] = len(record.Files)
+				record.Files = append(record.Files, tracker.FileRecord{Path: []byte(line)})
 			}
 			file = files[line]
 			continue
@@ -100,11 +103,14 @@ func Parse(text string) (record tracker.Record, err error) {
 			return tracker.Record{}, errors.New("an entry has no file or no key")
 		}
 		if author != nil {
-			if index, known = authors[*author]; !known {
-				index, authors[*author], record.Authors = len(record.Authors), len(record.Authors), append(record.Authors, *author)
+			if _, listed := authors[*author]; !listed {
+				authors[*author] = len(record.Authors)
+				record.Authors = append(record.Authors, *author)
 			}
+			index = authors[*author]
 		}
-		if record.Files[file].Spans, err = appendRanges(record.Files[file].Spans, ranges, index); err != nil {
+		record.Files[file].Spans, err = appendRanges(record.Files[file].Spans, ranges, index)
+		if err != nil {
 			return tracker.Record{}, err
 		}
 	}
@@ -126,7 +132,8 @@ func (m metadata) author(key string) (author *tracker.Author, known bool) {
 	if name, _, _ := strings.Cut(key, "::"); strings.HasPrefix(name, "s_") {
 		found, known = m.Sessions[name], true
 	}
-	known = known || (len(key) == 7 || len(key) == 16) && strings.Trim(key, "0123456789abcdef") == ""
+	isOlderKey := (len(key) == 7 || len(key) == 16) && strings.Trim(key, "0123456789abcdef") == ""
+	known = known || isOlderKey
 	named := func(name string) string {
 		if name == unnamed {
 			return ""
@@ -160,7 +167,7 @@ func flatten(spans []tracker.Span) (flat []tracker.Span) {
 	}
 	slices.Sort(edges)
 	edges = slices.Compact(edges)
-	// Each stretch between two edges is decided once: skip leads past those that are.
+	// Each stretch between two edges gets its author once. skip leads past the stretches that have one.
 	authors, skip := slices.Repeat([]int{human}, len(edges)), make([]int, len(edges))
 	for _, span := range slices.Backward(spans) {
 		i, _ := slices.BinarySearch(edges, span.Line)
@@ -209,7 +216,7 @@ func format(commit string, record tracker.Record) string {
 		}
 		for i, author := range record.Authors {
 			if len(ranges[i]) > 0 {
-				name := meta.add(author)
+				name := meta.addSession(author)
 				fmt.Fprintf(&text, "  %s::t_%s %s\n", name, shortHash(name+commit), strings.Join(ranges[i], ","))
 			}
 		}
@@ -217,12 +224,12 @@ func format(commit string, record tracker.Record) string {
 	if text.Len() == 0 {
 		return ""
 	}
-	data, _ := json.MarshalIndent(meta, "", "  ") // it holds only strings and a number
+	data, _ := json.MarshalIndent(meta, "", "  ") // It holds only strings and a number, so this cannot fail.
 	return text.String() + divider + "\n" + string(data) + "\n"
 }
 
-// add returns the name of an author's session. One has a single model, so a second model starts another.
-func (m metadata) add(author tracker.Author) string {
+// addSession returns the name of an author's session. One has a single model, so a second model starts another.
+func (m metadata) addSession(author tracker.Author) string {
 	id := agent{Tool: cmp.Or(author.Editor, unnamed), ID: author.Conversation, Model: cmp.Or(author.Model, unnamed)}
 	for {
 		name := "s_" + shortHash(id.Tool+":"+id.ID)

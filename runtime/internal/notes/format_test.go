@@ -37,7 +37,7 @@ func TestNoteSurvivesReading(t *testing.T) {
 			t.Errorf("%v\n%s", err, diff)
 		}
 	}
-	if !ours(text) || !ours(text+"\n"+text) || ours(text+"\nmine\n") || ours("a.txt\n"+footer) {
+	if !writtenByX7(text) || !writtenByX7(text+"\n"+text) || writtenByX7(text+"\nmine\n") || writtenByX7("a.txt\n"+footer) {
 		t.Error("a note is x7's only if all of it is")
 	}
 }

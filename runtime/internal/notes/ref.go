@@ -27,20 +27,20 @@ type Outcome int
 const (
 	Unchanged Outcome = iota
 	Written
-	Foreign // the commit has another tool's note, which stays
+	Foreign // The commit has another tool's note, which stays.
 )
 
 // read returns a commit's note, and whether x7 may replace it.
 func read(client *git.Client, commit string) (text string, free bool) {
-	out, _ := client.Output(nil, "notes", ref, "show", commit) // it fails if there is none
-	return string(out), len(out) == 0 || ours(string(out))
+	out, _ := client.Output(nil, "notes", ref, "show", commit) // It fails if there is no note.
+	return string(out), len(out) == 0 || writtenByX7(string(out))
 }
 
 // Write makes x7's note on a commit say what the record does. An empty record leaves no note.
 func Write(client *git.Client, commit string, record tracker.Record) (Outcome, error) {
 	old, free := read(client, commit)
 	text := format(commit, record)
-	args := []string{"notes", ref, "add", "--file=-"} // without --force, it refuses to replace a note that has just appeared
+	args := []string{"notes", ref, "add", "--file=-"} // Without --force, git refuses to replace a note that has just appeared.
 	switch {
 	case !free:
 		return Foreign, nil
