@@ -39,9 +39,10 @@ func claude() *Editor {
 			Input: ToolInput{
 				Path: []string{"file_path", "notebook_path"}, Content: []string{"content"}, Edits: []string{"edits"},
 				Old: []string{"old_string"}, New: []string{"new_string"}, ReplaceAll: []string{"replace_all"},
-				Command: []string{"command"},
+				Textless: []string{"NotebookEdit"}, Command: []string{"command"},
 			},
 			Outcome: ToolOutcome{
+				Interrupted:  []Condition{{Field: "is_interrupt", Is: "true"}, {Field: "tool_response.interrupted", Is: "true"}},
 				Milliseconds: "duration_ms", OriginalFile: "tool_response.originalFile",
 			},
 		},

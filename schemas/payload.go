@@ -11,6 +11,8 @@ type Payload struct {
 	// Common is set for the one editor whose payloads others imitate. A hook that names no editor
 	// takes a payload for this editor's if it fits, and bears no other editor's marks.
 	Common bool
+	// MayBeGarbled is set if Windows PowerShell relays the payload, and reads its UTF-8 in the ANSI code page.
+	MayBeGarbled bool
 
 	// ShellVar is set for the commands of the editor's shell tool, and so for git hooks under them.
 	ShellVar string
@@ -65,6 +67,8 @@ type ToolInput struct {
 	Edits []string
 	// Patch holds a patch in the notation of apply_patch.
 	Patch []string
+	// Textless lists the file tools whose input names a file and is not expected to show its lines.
+	Textless []string
 
 	// Command holds a shell tool's script, or else Commands lists several. Dir is where they run.
 	Command, Commands, Dir []string
@@ -74,6 +78,8 @@ type ToolInput struct {
 type ToolOutcome struct {
 	// Failed adds to the failures that have an event of their own in Events.Portable.
 	Failed []Condition
+	// Refused holds for a call that was not allowed to run, and Interrupted for one that the user stopped.
+	Refused, Interrupted []Condition
 	// Remote holds for a call that works on another machine.
 	Remote []Condition
 	// Milliseconds is the path of the tool's running time.

@@ -19,6 +19,12 @@ type Call struct {
 	// ID is the same before and after the call. It is the editor's, or else it is made of the input.
 	ID     string
 	Failed bool
+	// Refused is set, along with Failed, if the user or a hook did not let the tool run.
+	Refused bool
+	// Interrupted is set if the user stopped the tool while it ran.
+	Interrupted bool
+	// InputProblem is set if a file tool's input has a shape that x7 does not understand.
+	InputProblem InputProblem
 	// Took is how long the tool ran, without the wait for permission. It is 0 if the payload does not tell.
 	Took time.Duration
 	// Completion is set for an accepted inline completion, which has no event before it.
@@ -27,6 +33,27 @@ type Call struct {
 	Edits   []Edit   // Edits is set for a file tool.
 	Command string   // Command is set for a shell tool.
 	Paths   []string // Paths lists what an MCP tool's input may name.
+}
+
+// An InputProblem says what is missing from a file tool's input, in words that follow "its input".
+type InputProblem string
+
+// The problems of an input.
+const (
+	// NoPath means that the tool may have written any file. The call has no Edits.
+	NoPath InputProblem = "names no file"
+	// NoText means that the tool may have written any line of the Edits that are Opaque.
+	NoText InputProblem = "shows no text"
+)
+
+func problemOf(edits []Edit, showsText bool) InputProblem {
+	switch {
+	case len(edits) == 0:
+		return NoPath
+	case showsText && slices.ContainsFunc(edits, func(edit Edit) bool { return edit.Opaque }):
+		return NoText
+	}
+	return ""
 }
 
 // A callReader reads the tool call in one payload.
@@ -45,7 +72,7 @@ func (r callReader) read() (call *Call, commandDir string) {
 	if event != "" && event == format.Events.Completion {
 		// A completion is no tool, so its edits stand at the top of the payload.
 		edits := r.editReader().fromObject(r.doc)
-		return &Call{Kind: schemas.EditTool, Completion: true, Edits: edits, ID: editsID(edits)}, ""
+		return &Call{Kind: schemas.EditTool, Completion: true, Edits: edits, ID: editsID(edits), InputProblem: problemOf(edits, true)}, ""
 	}
 	kind := r.from.toolKind(tool)
 	if kind == "" || r.doc.meetsAny(format.Tools.Outcome.Remote, r.machine) {
@@ -57,6 +84,7 @@ func (r callReader) read() (call *Call, commandDir string) {
 	switch kind {
 	case schemas.EditTool:
 		call.Edits = r.readEdits(input)
+		call.InputProblem = problemOf(call.Edits, !slices.Contains(format.Tools.Input.Textless, tool))
 		if call.ID == "" {
 			call.ID = editsID(call.Edits)
 		}
@@ -74,8 +102,10 @@ func (r callReader) readOutcome(call *Call, event string) {
 	outcome := r.from.format.Tools.Outcome
 	// The first post-tool event is the ordinary one. Any other reports a failure.
 	isFailureEvent := slices.Index(r.from.format.Events.Portable[schemas.PostTool], event) > 0
-	call.Failed = isFailureEvent || r.doc.meetsAny(outcome.Failed, r.machine)
-	call.Took = time.Duration(max(0, r.doc.get(outcome.Milliseconds).Int())) * time.Millisecond
+	call.Refused = r.doc.meetsAny(outcome.Refused, r.machine)
+	call.Interrupted = r.doc.meetsAny(outcome.Interrupted, r.machine)
+	call.Failed = isFailureEvent || call.Refused || r.doc.meetsAny(outcome.Failed, r.machine)
+	call.Took = time.Duration(max(0, r.doc.get(outcome.Milliseconds).Float()) * float64(time.Millisecond))
 }
 
 // input returns the tool's input. Some editors send the object as JSON inside a string.

@@ -18,6 +18,9 @@ type Edit struct {
 	Original *string
 	// Opaque is set if the input does not show the lines, as for a notebook's cell.
 	Opaque bool
+	// AsSent marks a second reading of an earlier Edit: the one before garbled text was repaired.
+	// The file matches only one of the two.
+	AsSent bool
 }
 
 // A Replacement may hold only part of a line.

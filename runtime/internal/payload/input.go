@@ -20,9 +20,12 @@ func (r editReader) fromObject(input object) []Edit {
 	if edits := readPatch(input.text(r.keys.Patch...), r.paths); edits != nil {
 		return edits
 	}
-	parts := []object{input}
+	var parts []object
 	for _, item := range input.items(r.keys.Edits...) {
 		parts = append(parts, newObject(item))
+	}
+	if len(parts) == 0 {
+		parts = []object{input}
 	}
 	var edits []Edit
 	for _, part := range parts {
@@ -37,7 +40,7 @@ func (r editReader) fromObject(input object) []Edit {
 		i := slices.IndexFunc(edits, func(edit Edit) bool { return edit.Path == path })
 		if i < 0 {
 			i = len(edits)
-			edits = append(edits, Edit{Path: path, Opaque: true})
+			edits = append(edits, Edit{Path: path})
 		}
 		r.addPart(&edits[i], part)
 	}
@@ -45,20 +48,23 @@ func (r editReader) fromObject(input object) []Edit {
 }
 
 // addPart adds to an edit the replacement, or the whole text, that one part of the input holds.
+// A part with neither makes the edit opaque.
 func (r editReader) addPart(edit *Edit, part object) {
 	oldText, hasOld := part.lookup(r.keys.Old...)
 	newText, hasNew := part.lookup(r.keys.New...)
 	content, hasContent := part.lookup(r.keys.Content...)
 	switch {
 	case hasContent && !hasOld:
-		edit.Text, edit.Whole, edit.Opaque = content, true, false
+		edit.Text, edit.Whole = content, true
 	case hasNew:
 		edit.Replacements = append(edit.Replacements, Replacement{Old: withLF(oldText), New: withLF(newText), All: r.replacesAll(part)})
 		if line, found := part.lookup(r.keys.NewLine...); found && !strings.Contains(newText, "\n") {
 			newText = line
 		}
 		edit.Text += strings.TrimSuffix(newText, "\n") + "\n"
-		edit.Whole, edit.Opaque = false, false
+		edit.Whole = false
+	default:
+		edit.Opaque = true
 	}
 }
 

@@ -30,7 +30,15 @@ func Parse(data []byte, hookOwner *schemas.Editor, m schemas.Machine) Event {
 func parseAmong(editors []*schemas.Editor, data []byte, hookOwner *schemas.Editor, m schemas.Machine) Event {
 	doc := newObject(gjson.ParseBytes(data))
 	from := findSender(editors, hookOwner, doc, m)
-	return readEvent(doc, from, m)
+	event := readEvent(doc, from, m)
+	if !from.format.Payload.MayBeGarbled {
+		return event
+	}
+	repaired, garbled := undoCodePage(data)
+	if !garbled {
+		return event
+	}
+	return withEditsAsSent(readEvent(newObject(gjson.ParseBytes(repaired)), from, m), event)
 }
 
 func readEvent(doc object, from sender, m schemas.Machine) Event {
