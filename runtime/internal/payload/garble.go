@@ -3,7 +3,6 @@ package payload
 import (
 	"bytes"
 	"encoding/json"
-	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -15,9 +14,12 @@ func withEditsAsSent(repaired, asSent Event) Event {
 	if repaired.Call == nil || asSent.Call == nil {
 		return repaired
 	}
+	repairedIDs := map[string]bool{}
+	for _, edit := range repaired.Call.Edits {
+		repairedIDs[editsID([]Edit{edit})] = true
+	}
 	for _, edit := range asSent.Call.Edits {
-		same := func(other Edit) bool { return editsID([]Edit{other}) == editsID([]Edit{edit}) }
-		if !slices.ContainsFunc(repaired.Call.Edits, same) {
+		if !repairedIDs[editsID([]Edit{edit})] {
 			edit.AsSent = true
 			repaired.Call.Edits = append(repaired.Call.Edits, edit)
 		}
