@@ -51,6 +51,10 @@ func claude() *Editor {
 			Tool: "tool_name", Input: "tool_input", CallID: "tool_use_id", Common: true,
 			ShellVar: "CLAUDECODE", ConversationVar: "CLAUDE_CODE_SESSION_ID",
 		},
+		Transcripts: Transcripts{
+			Layout: ByEncodedPath, Dir: "projects", Subagents: "{id}/subagents",
+			ID: []string{"sessionId"}, Cwd: "cwd", Started: "timestamp", Model: "message.model",
+		},
 		Rules:        Rules{AcceptsBOM: true},
 		OtherFormats: claudeOtherFormats,
 		Conduct:      claudeConduct,

@@ -35,6 +35,12 @@ func codex() *Editor {
 			Tool: "tool_name", Input: "tool_input", CallID: "tool_use_id",
 			ShellVar: "CODEX_THREAD_ID", ConversationVar: "CODEX_THREAD_ID",
 		},
+		Transcripts: Transcripts{
+			Layout: ByDay, Dir: "sessions", Archive: "archived_sessions",
+			// Older versions write no session_id. There, a subagent's file names its parent under source.
+			ID:  []string{"payload.session_id", "payload.source.subagent.thread_spawn.parent_thread_id", "payload.id"},
+			Cwd: "payload.cwd", Started: "payload.timestamp",
+		},
 		Rules:    Rules{TopLevelKeys: []string{"hooks", "description"}},
 		Conduct:  codexConduct,
 		NextStep: "Codex skips a new or changed hook until you trust it: open /hooks in Codex.",

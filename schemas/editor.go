@@ -22,6 +22,8 @@ type Editor struct {
 	Payload Payload
 	Rules   Rules
 
+	Transcripts Transcripts
+
 	// OtherFormats derives the editor's further payload formats from its usual one. It may be nil.
 	OtherFormats func(usual PayloadFormat) []PayloadFormat
 

@@ -37,6 +37,10 @@ func gemini() *Editor {
 			Event: "hook_event_name", Conversation: "session_id", Cwd: "cwd",
 			Tool: "tool_name", Input: "tool_input", ShellVar: "GEMINI_CLI",
 		},
+		Transcripts: Transcripts{
+			Layout: ByProjectIndex, Dir: "tmp", Index: "projects.json", Subagents: "{id}",
+			ID: []string{"sessionId"}, Started: "startTime", Model: "model",
+		},
 		Rules:    Rules{AcceptsComments: true, ExpandsVariables: true, GitHooksOff: true},
 		Conduct:  geminiConduct,
 		NextStep: "Gemini CLI reads its settings only when it starts: restart it.",
