@@ -17,7 +17,7 @@ import (
 // Action is what happens to a file.
 type Action string
 
-// The actions.
+// A file is created, updated or deleted.
 const (
 	Create Action = "create"
 	Update Action = "update"
@@ -26,7 +26,8 @@ const (
 
 // Change is one file's part in a plan.
 type Change struct {
-	Path   string // absolute; the final target of any symlinks to an editor's file
+	// Path is absolute. For an editor's file, it is the final target of any symlinks.
+	Path   string
 	Action Action
 	Why    string
 
@@ -34,13 +35,13 @@ type Change struct {
 }
 
 func changeOf(step journal.Step) Change {
-	change := Change{Path: step.Path, Action: Update, Why: step.Why, step: step}
-	if step.Before.Kind == entry.Absent {
-		change.Action = Create
-	} else if step.After.Kind == entry.Absent {
-		change.Action = Delete
-	}
-	return change
+	return Change{Path: step.Path, Action: Action(step.Action()), Why: step.Why, step: step}
+}
+
+// purgeOf describes a file that a purge deletes without reading it.
+func purgeOf(path string) Change {
+	unread := journal.Version{Entry: entry.Entry{Kind: entry.File}, Sum: "unknown"}
+	return changeOf(journal.Step{Path: path, Before: unread, Why: "purged; undo cannot bring it back"})
 }
 
 // Diff returns the change as a unified diff. A link or a binary is described, not shown. The text
@@ -49,7 +50,7 @@ func (c Change) Diff() string {
 	before, after := c.step.Before, c.step.After
 	from := c.Path
 	if strings.ContainsFunc(from, unicode.IsControl) {
-		from = strconv.Quote(from) // as git does, so that a name cannot pass for a line of the diff
+		from = strconv.Quote(from) // Git does the same, so that a name cannot pass for a line of the diff.
 	}
 	to := from
 	var out strings.Builder
@@ -61,14 +62,15 @@ func (c Change) Diff() string {
 	case before.Mode != after.Mode && before.Mode != 0 && after.Mode != 0:
 		fmt.Fprintf(&out, "old mode %04o\nnew mode %04o\n", before.Mode.Perm(), after.Mode.Perm())
 	}
-	out.WriteString(udiff.Unified(from, to, shown(before), shown(after)))
+	out.WriteString(udiff.Unified(from, to, diffText(before), diffText(after)))
 	if out.Len() == 0 {
 		return fmt.Sprintf("--- %s\n+++ %s\n", from, to)
 	}
 	return out.String()
 }
 
-func shown(v journal.Version) string {
+// diffText returns the text that stands for a version in a diff.
+func diffText(v journal.Version) string {
 	switch {
 	case v.Kind == entry.Link:
 		return "(a link to " + v.Target + ")\n"

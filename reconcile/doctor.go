@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/checkup"
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/diagnosis"
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/survey"
@@ -83,7 +84,7 @@ func Diagnose(options DiagnoseOptions) (*Diagnosis, error) {
 		}
 		found = append(found, findings...)
 	}
-	for _, f := range append(found, examineInstall(options)...) {
+	for _, f := range append(found, checkup.Examine(checkup.Options{Machine: m, Health: options.Health, Executable: options.Executable})...) {
 		if only == "" || f.Editor == only {
 			d.Findings = append(d.Findings, Finding(f))
 		}

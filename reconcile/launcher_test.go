@@ -2,9 +2,12 @@ package reconcile
 
 import (
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/x7-code-line/x7/reconcile/internal/launcher"
 )
 
 func TestLauncherLinksToTheLastingName(t *testing.T) {
@@ -65,7 +68,7 @@ func TestABinaryInstalledAsTheLauncherIsNeverRemoved(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	r.project()
-	name := "home/.x7/bin/" + programName(r.machine())
+	name := "home/.x7/bin/" + filepath.Base(launcher.Name(r.machine()))
 	r.putProgram(name, "the only x7")
 	options := r.options("repo")
 	options.Executable = r.path(name)

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/x7-code-line/x7/reconcile/internal/applier"
 	"github.com/x7-code-line/x7/reconcile/internal/journal"
 )
 
@@ -57,7 +58,7 @@ func TestApplyGivesUpOnAFileThatKeepsChanging(t *testing.T) {
 	if r.wantError(err, "keeps writing"); !errors.Is(err, ErrStale) {
 		t.Errorf("%v is not ErrStale", err)
 	}
-	want[name] = strings.Replace(want[name], userSettings, fmt.Sprintf(`{"n": %d}`, attempts), 1)
+	want[name] = strings.Replace(want[name], userSettings, fmt.Sprintf(`{"n": %d}`, applier.Attempts), 1)
 	r.wantTree("after giving up", want)
 }
 

@@ -11,7 +11,7 @@ import (
 // CopyAttributes gives a file the extended attributes of another, as far as the system allows.
 // On Linux they hold its access list and its SELinux label.
 func CopyAttributes(path, from string) {
-	buffer := make([]byte, 64<<10) // the most that Linux stores under one name
+	buffer := make([]byte, 64<<10) // Linux stores at most this much under one name.
 	size, err := unix.Listxattr(from, buffer)
 	if err != nil || size == 0 {
 		return

@@ -22,6 +22,9 @@ import (
 // MaxFileSize is the size of the largest file that Read accepts.
 const MaxFileSize = 64 << 20
 
+// MaxSymlinks is the longest chain of symlinks that x7 follows. Linux has the same limit.
+const MaxSymlinks = 40
+
 // Missing reports whether err says that nothing lies at a path.
 func Missing(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
@@ -50,6 +53,7 @@ func Resolve(path string) (string, error) {
 	return resolved, nil
 }
 
+// follow resolves path, and counts the symlinks on its way in hops. It returns false if they form a loop.
 func follow(path string, hops *int) (string, bool) {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved, true
@@ -68,7 +72,8 @@ func follow(path string, hops *int) (string, bool) {
 	if err != nil {
 		return path, true
 	}
-	if *hops++; *hops > 40 {
+	*hops++
+	if *hops > MaxSymlinks {
 		return "", false
 	}
 	if !filepath.IsAbs(target) {
@@ -108,7 +113,7 @@ func ReadAtMost(path string, limit int64) (entry.Entry, error) {
 	return entry.Entry{Kind: entry.File, Mode: info.Mode().Perm(), Data: data}, nil
 }
 
-// CannotOpen words the system's refusal of a file.
+// CannotOpen returns the error to show when the system refuses to open a file.
 func CannotOpen(path string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
@@ -127,9 +132,11 @@ func Sum(data []byte) string {
 
 // SumFile returns the SHA-256 of a regular file of any size.
 func SumFile(path string) (string, error) {
-	if info, err := os.Lstat(path); err != nil {
+	info, err := os.Lstat(path)
+	if err != nil {
 		return "", err
-	} else if !info.Mode().IsRegular() {
+	}
+	if !info.Mode().IsRegular() {
 		return "", fmt.Errorf("%s is not a regular file: move it away", path)
 	}
 	file, err := os.Open(path)
@@ -160,7 +167,8 @@ func MissingFolders(dir string) (missing []string, existing string, err error) {
 	}
 }
 
-// MakeFolder makes dir with this mode, and ordinary folders above it. Each is Adopted.
+// MakeFolder makes dir with this mode, and ordinary folders above it. If root makes one, it goes to
+// the owner of its parent.
 func MakeFolder(dir string, mode fs.FileMode) error {
 	missing, _, err := MissingFolders(dir)
 	if err != nil {
@@ -174,7 +182,7 @@ func MakeFolder(dir string, mode fs.FileMode) error {
 		if err := os.Mkdir(folder, perm); err != nil && !errors.Is(err, fs.ErrExist) {
 			return err
 		}
-		if err := Adopt(folder); err != nil {
+		if err := GiveToFolderOwner(folder); err != nil {
 			return err
 		}
 	}

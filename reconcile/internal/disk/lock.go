@@ -10,8 +10,8 @@ var errHeld = errors.New("another x7 is still applying: wait for it to end, or s
 
 // Lock waits for the lock of a folder that exists. The system frees it if the process dies. The
 // goroutine that called Lock must be the one to unlock.
-func Lock(dir string, patience time.Duration) (unlock func(), err error) {
-	for deadline := time.Now().Add(patience); ; time.Sleep(5 * time.Millisecond) {
+func Lock(dir string, timeout time.Duration) (unlock func(), err error) {
+	for deadline := time.Now().Add(timeout); ; time.Sleep(5 * time.Millisecond) {
 		unlock, err := tryLock(dir)
 		if err == nil {
 			return unlock, nil

@@ -17,9 +17,9 @@ func Writable(path string) bool {
 	return unix.Access(path, unix.W_OK) == nil
 }
 
-// Adopt gives something that root has just made to the owner of its folder, so that a provisioned
-// home stays its user's.
-func Adopt(path string) error {
+// GiveToFolderOwner gives something that root has just made to the owner of its folder, so that a
+// provisioned home stays its user's. For any other user it does nothing.
+func GiveToFolderOwner(path string) error {
 	if os.Geteuid() != 0 {
 		return nil
 	}
@@ -44,12 +44,13 @@ func CopyOwner(path string, from fs.FileInfo) error {
 	return err
 }
 
-// refused includes EINVAL, which a container gives for an owner that it does not map.
+// refused reports whether the system does not allow an operation. That includes EINVAL, which a
+// container gives for an owner that it does not map.
 func refused(err error) bool {
 	return errors.Is(err, fs.ErrPermission) || errors.Is(err, errors.ErrUnsupported) || errors.Is(err, unix.EINVAL)
 }
 
-// Identity returns a number that a file keeps when it is renamed, and that a copy lacks; 0 if unknown.
+// Identity returns a number that a file keeps when it is renamed, and that a copy lacks. It is 0 if unknown.
 func Identity(path string) uint64 {
 	info, err := os.Lstat(path)
 	if err != nil {

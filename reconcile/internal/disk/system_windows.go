@@ -15,13 +15,13 @@ func Writable(path string) bool {
 	return err == nil && (info.IsDir() || info.Mode()&0o200 != 0)
 }
 
-// Adopt does nothing: a new file inherits its folder's access list.
-func Adopt(string) error { return nil }
+// GiveToFolderOwner does nothing: a new file inherits its folder's access list.
+func GiveToFolderOwner(string) error { return nil }
 
-// CopyOwner does nothing, for the same reason as Adopt.
+// CopyOwner does nothing, for the same reason as GiveToFolderOwner.
 func CopyOwner(string, fs.FileInfo) error { return nil }
 
-// Identity returns a number that a file keeps when it is renamed, and that a copy lacks; 0 if unknown.
+// Identity returns a number that a file keeps when it is renamed, and that a copy lacks. It is 0 if unknown.
 func Identity(path string) uint64 {
 	file, err := os.Open(path)
 	if err != nil {
@@ -29,7 +29,7 @@ func Identity(path string) uint64 {
 	}
 	defer func() { _ = file.Close() }()
 	var info windows.ByHandleFileInformation
-	if windows.GetFileInformationByHandle(windows.Handle(file.Fd()), &info) != nil {
+	if err := windows.GetFileInformationByHandle(windows.Handle(file.Fd()), &info); err != nil {
 		return 0
 	}
 	return uint64(info.FileIndexHigh)<<32 | uint64(info.FileIndexLow)
@@ -45,7 +45,7 @@ func tryLock(dir string) (unlock func(), err error) {
 		return nil, err
 	}
 	mutex, err := windows.CreateMutex(nil, false, name)
-	if mutex == 0 { // with a handle, the error only says that the mutex existed
+	if mutex == 0 { // With a handle, the error only says that the mutex existed.
 		return nil, err
 	}
 	runtime.LockOSThread()

@@ -1,13 +1,16 @@
-// Package entry is the reconciler's vocabulary: what lies at a path, and a change to it.
+// Package entry has the types for what lies at a path, and for a change to it.
 // It touches nothing.
 package entry
 
-import "io/fs"
+import (
+	"bytes"
+	"io/fs"
+)
 
 // Kind is the sort of thing that lies at a path.
 type Kind string
 
-// The kinds of entry.
+// A path holds nothing, a regular file or a symlink.
 const (
 	Absent Kind = ""
 	File   Kind = "file"
@@ -17,9 +20,17 @@ const (
 // Entry is what lies at a path, without following a final symlink.
 type Entry struct {
 	Kind   Kind        `json:"kind,omitempty"`
-	Mode   fs.FileMode `json:"mode,omitempty"`   // of a File
-	Data   []byte      `json:"data,omitempty"`   // of a File
-	Target string      `json:"target,omitempty"` // of a Link, as written
+	Mode   fs.FileMode `json:"mode,omitempty"`   // Only a File has this.
+	Data   []byte      `json:"data,omitempty"`   // Only a File has this.
+	Target string      `json:"target,omitempty"` // Only a Link has this. It is not resolved.
+}
+
+// Holds reports whether the entry is a file with these bytes. Nil stands for no file at all.
+func (e Entry) Holds(data []byte) bool {
+	if data == nil {
+		return e.Kind == Absent
+	}
+	return e.Kind != Absent && bytes.Equal(e.Data, data)
 }
 
 // Change replaces what lies at Path. It never writes through a symlink: a planner that wants to

@@ -10,30 +10,32 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/store"
 )
 
-// Prepare makes the store's folder, which no journal can cover, and keeps it private. It returns
-// the folders that it made, the outermost first.
-func (w Writer) Prepare() (made []string, err error) {
+// MakeStoreFolder makes the store's folder, which no journal can cover, and keeps it private. It
+// returns the folders that it made, the outermost first.
+func (w Writer) MakeStoreFolder() (made []string, err error) {
 	const private = 0o700
 	dir := filepath.Dir(w.Store)
-	if made, _, err = disk.MissingFolders(dir); err != nil {
+	made, _, err = disk.MissingFolders(dir)
+	if err != nil {
 		return nil, err
 	}
 	return made, w.at(MakeStore, dir, func() error {
 		if info, err := os.Stat(dir); err == nil && info.Mode().Perm() != private {
-			_ = os.Chmod(dir, private) // the npm package left it open; a mount may have no modes at all
+			_ = os.Chmod(dir, private) // The npm package left it open to all. A mount may have no modes.
 		}
 		return disk.MakeFolder(dir, private)
 	})
 }
 
-// Unprepare removes what Prepare made, so that a first apply that failed leaves no trace. A store
-// that is still needed to clear up after it stays.
-func (w Writer) Unprepare(made []string) {
+// RemoveNewStore removes the store and the folders that MakeStoreFolder made, so that a first apply
+// that failed leaves no trace. The store stays if it is still needed to clear up after that apply.
+func (w Writer) RemoveNewStore(made []string) {
 	if len(made) == 0 {
 		return
 	}
-	// A full disk may have left only the start of a store.
-	if kept, err := store.Read(w.Store, store.Journal, store.Records); err != nil && !errors.Is(err, store.ErrDamaged) || len(kept) > 0 {
+	// A damaged store goes too, because a full disk may have left only the start of one.
+	kept, err := store.Read(w.Store, store.Journal, store.Records)
+	if len(kept) > 0 || (err != nil && !errors.Is(err, store.ErrDamaged)) {
 		return
 	}
 	_ = w.at(DropStore, w.Store, func() error { return os.Remove(w.Store) })

@@ -3,7 +3,7 @@ package journal
 // Point names a write, sync or rename, so that a test can fail or die just before it.
 type Point string
 
-// The failure points. Those from Create to Remove are passed again on the way back.
+// These are the failure points. A rollback passes those from Create to Remove again.
 const (
 	MakeStore    Point = "make-store"
 	SetAside     Point = "set-aside"
@@ -30,7 +30,7 @@ const (
 	Purge        Point = "purge"
 )
 
-// at does one thing to the disk, unless a test objects.
+// at does one thing to the disk, unless a test's Fault function makes that point fail.
 func (w Writer) at(point Point, path string, do func() error) error {
 	if w.Fault != nil {
 		if err := w.Fault(point, path); err != nil {

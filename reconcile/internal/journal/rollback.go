@@ -1,7 +1,6 @@
 package journal
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -14,10 +13,10 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/store"
 )
 
-// Unfinished describes the transaction in a store's Journal document.
-type Unfinished struct {
+// Header is the part of a store's Journal document that says whose it is and how far it got.
+type Header struct {
 	ID string `json:"id"`
-	// Done is set if it stands, and only its temporary files remain.
+	// Done is set if the transaction was committed, and only its temporary files remain.
 	Done bool `json:"done"`
 }
 
@@ -28,22 +27,22 @@ func (w Writer) Recover() (left []string, err error) {
 	if err != nil || found[store.Journal] == nil {
 		return nil, err
 	}
-	var p pending
-	if err := json.Unmarshal(found[store.Journal], &p); err != nil {
-		return nil, fmt.Errorf("%s is %w: %w", w.Store, store.ErrDamaged, err)
+	p, err := store.Decode[pending](w.Store, found[store.Journal])
+	if err != nil {
+		return nil, err
 	}
 	switch {
 	case p.Done:
-		_ = w.finish(p) // as in Apply
+		_ = w.cleanUp(p) // If this fails, a later run tidies up, as after Apply.
 		return nil, nil
 	case found[store.Writing] == nil:
-		return nil, w.finish(p)
+		return nil, w.cleanUp(p)
 	}
 	return w.rollBack(p, len(p.Steps))
 }
 
-// fail rolls back, and says in the error what state the files are in.
-func (w Writer) fail(p pending, taken int, cause error) error {
+// rollBackAfterFailure rolls back, and adds to the cause what state the files are now in.
+func (w Writer) rollBackAfterFailure(p pending, taken int, cause error) error {
 	left, err := w.rollBack(p, taken)
 	switch {
 	case err != nil:
@@ -55,10 +54,12 @@ func (w Writer) fail(p pending, taken int, cause error) error {
 	return fmt.Errorf("%w; no file was changed", cause)
 }
 
-// rollBack reverses those of the first steps that were taken. It can be repeated from any point.
+// rollBack reverses each of the first `taken` steps that really was taken. It returns the files that
+// it had to leave, and can be repeated from any point.
 func (w Writer) rollBack(p pending, taken int) (left []string, err error) {
 	for _, s := range slices.Backward(p.Steps[:taken]) {
-		switch err := w.reverse(p.Transaction, s); {
+		err := w.reverse(p.Transaction, s)
+		switch {
 		case errors.Is(err, ErrChanged):
 			left = append(left, s.Path)
 		case err != nil:
@@ -71,8 +72,9 @@ func (w Writer) rollBack(p pending, taken int) (left []string, err error) {
 		}
 	}
 	documents := store.Documents{}
-	if len(left) > 0 && w.Salvage != nil {
-		if documents, err = w.Salvage(left, store.Documents{store.Records: p.Records}); err != nil {
+	if len(left) > 0 && w.RecordsAfterPartialRollback != nil {
+		documents[store.Records], err = w.RecordsAfterPartialRollback(left, p.Records)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -81,34 +83,34 @@ func (w Writer) rollBack(p pending, taken int) (left []string, err error) {
 	if err := w.save(StopWriting, documents); err != nil {
 		return nil, err
 	}
-	return left, w.finish(p)
+	return left, w.cleanUp(p)
 }
 
-// reverse returns ErrChanged if the step was taken and its file has been written since.
+// reverse takes one step back. It returns ErrChanged if the step's file has been written since.
 func (w Writer) reverse(t Transaction, s Step) error {
 	if s.Before.Sum != "" {
-		if !disk.Exists(t.aside(s)) {
+		if !disk.Exists(t.backupPath(s)) {
 			return nil
 		}
-		if disk.Exists(s.Path) && !s.finds(s.After) {
+		if disk.Exists(s.Path) && !s.pathHolds(s.After) {
 			return ErrChanged
 		}
-		return w.at(MoveBack, s.Path, func() error { return os.Rename(t.aside(s), s.Path) })
+		return w.at(MoveBack, s.Path, func() error { return os.Rename(t.backupPath(s), s.Path) })
 	}
-	if disk.Exists(t.temporary(s, staged)) || s.finds(s.Before) {
+	if disk.Exists(t.temporary(s, staged)) || s.CanStart() {
 		return nil
 	}
 	back, dir := s.Reversed(), filepath.Dir(s.Path)
-	if err := back.Check(); err != nil {
+	if !back.CanStart() {
 		if s.After.Kind == entry.Absent || !disk.Exists(s.Path) {
-			return nil // nothing that the step wrote is there
+			return nil // Nothing that the step wrote is there.
 		}
-		return err
+		return changedError(s.Path)
 	}
 	if _, existing, err := disk.MissingFolders(dir); err == nil && existing != dir {
 		for gone := dir; gone != existing; gone = filepath.Dir(gone) {
 			if !slices.Contains(t.RemoveFolders, gone) {
-				return nil // the user has deleted the whole folder since
+				return nil // The user has deleted the whole folder since.
 			}
 		}
 		if err := w.at(MakeFolder, dir, func() error { return disk.MakeFolder(dir, os.ModePerm) }); err != nil {
@@ -121,11 +123,11 @@ func (w Writer) reverse(t Transaction, s Step) error {
 	return w.swap(back, t.temporary(s, restored))
 }
 
-// finish removes the temporary files, the folders that have no more use, and the journal.
-func (w Writer) finish(p pending) error {
+// cleanUp removes the temporary files, the folders that have no more use, and the journal.
+func (w Writer) cleanUp(p pending) error {
 	for _, s := range p.Steps {
-		for _, kind := range []string{staged, restored, parked} {
-			if err := w.tidy(p.temporary(s, kind)); err != nil {
+		for _, kind := range []string{staged, restored, backup} {
+			if err := w.removeTemporary(p.temporary(s, kind)); err != nil {
 				return err
 			}
 		}

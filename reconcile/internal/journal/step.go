@@ -40,9 +40,48 @@ type Step struct {
 type Transaction struct {
 	// ID tells one base's temporary files from another's.
 	ID            string   `json:"id"`
-	MakeFolders   []string `json:"make_folders,omitempty"`   // the outermost first
-	Steps         []Step   `json:"steps,omitempty"`          // taken in order
-	RemoveFolders []string `json:"remove_folders,omitempty"` // the innermost first, and only if empty
+	MakeFolders   []string `json:"make_folders,omitempty"`   // The outermost comes first.
+	Steps         []Step   `json:"steps,omitempty"`          // They are taken in order.
+	RemoveFolders []string `json:"remove_folders,omitempty"` // The innermost comes first. Each goes only if it is empty.
+}
+
+// Rewrite returns the step that gives a file these bytes and keeps its mode. Nil deletes the file.
+func Rewrite(path string, found entry.Entry, data []byte, why string) Step {
+	step := Step{Path: path, Before: Version{Entry: found}, Why: why}
+	if data != nil {
+		step.After.Entry = entry.Entry{Kind: entry.File, Mode: found.Mode, Data: data}
+	}
+	return step
+}
+
+// Paths returns the path of each step.
+func Paths(steps []Step) []string {
+	paths := make([]string, len(steps))
+	for i, step := range steps {
+		paths[i] = step.Path
+	}
+	return paths
+}
+
+// Action is what a step does to its file, as a verb for the user.
+type Action string
+
+// A step creates, updates or deletes its file.
+const (
+	Creates Action = "create"
+	Updates Action = "update"
+	Deletes Action = "delete"
+)
+
+// Action returns what the step does to its file.
+func (s Step) Action() Action {
+	switch {
+	case s.Before.Kind == entry.Absent:
+		return Creates
+	case s.After.Kind == entry.Absent:
+		return Deletes
+	}
+	return Updates
 }
 
 // Reversed returns the step that takes s back.
@@ -50,17 +89,18 @@ func (s Step) Reversed() Step {
 	return Step{Path: s.Path, Before: s.After, After: s.Before, Why: s.Why}
 }
 
-// Check returns an error that wraps ErrChanged unless the step's Before lies at its path.
-func (s Step) Check() error {
-	if !s.finds(s.Before) {
-		return fmt.Errorf("%s %w", s.Path, ErrChanged)
-	}
-	return nil
+// CanStart reports whether the step's Before lies at its path.
+func (s Step) CanStart() bool {
+	return s.pathHolds(s.Before)
 }
 
-// finds reports whether v lies at the step's path. A mode counts only where nothing else tells
+func changedError(path string) error {
+	return fmt.Errorf("%s %w", path, ErrChanged)
+}
+
+// pathHolds reports whether v lies at the step's path. A mode counts only where nothing else tells
 // Before from After, since not every file system keeps one.
-func (s Step) finds(v Version) bool {
+func (s Step) pathHolds(v Version) bool {
 	if v.Sum != "" {
 		sum, err := disk.SumFile(s.Path)
 		return err == nil && sum == v.Sum

@@ -14,11 +14,11 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/entry"
 )
 
-// The temporary files of a step.
+// A step has up to three temporary files, with these extensions.
 const (
-	staged   = "new"  // the After, until it is renamed into place
-	restored = "back" // the Before, likewise
-	parked   = "old"  // a Before that the journal does not hold
+	staged   = "new"  // This holds the After until it is renamed into place.
+	restored = "back" // This holds the Before while a rollback puts it back.
+	backup   = "old"  // This is a Before that the journal does not hold.
 )
 
 func (t Transaction) temporary(s Step, kind string) string {
@@ -27,12 +27,12 @@ func (t Transaction) temporary(s Step, kind string) string {
 	return filepath.Join(filepath.Dir(s.Path), name)
 }
 
-// aside returns where a Before with a Sum goes.
-func (t Transaction) aside(s Step) string {
+// backupPath returns where a Before with a Sum is moved to.
+func (t Transaction) backupPath(s Step) string {
 	if s.KeepAs != "" {
 		return s.KeepAs
 	}
-	return t.temporary(s, parked)
+	return t.temporary(s, backup)
 }
 
 // stage puts the step's After at temp, durably, with the mode and owner that it is to have.
@@ -40,13 +40,13 @@ func (w Writer) stage(s Step, temp string) error {
 	if s.After.Kind == entry.Absent {
 		return nil
 	}
-	if err := w.tidy(temp); err != nil {
+	if err := w.removeTemporary(temp); err != nil {
 		return err
 	}
 	old, _ := os.Lstat(s.Path)
 	setOwner := func() error {
 		if old == nil {
-			return disk.Adopt(temp)
+			return disk.GiveToFolderOwner(temp)
 		}
 		return disk.CopyOwner(temp, old)
 	}
@@ -60,21 +60,21 @@ func (w Writer) stage(s Step, temp string) error {
 	}
 	mode := s.After.Mode
 	if old != nil && old.Mode().IsRegular() && (mode == 0 || mode == s.Before.Mode) {
-		mode = old.Mode() // a chmod since the plan stays
+		mode = old.Mode() // A chmod since the plan was made stays.
 	}
-	start := fs.FileMode(0o600) // nobody may open a private file's copy before it has its mode
+	initialMode := fs.FileMode(0o600) // Nobody may open a private file's copy before it has its mode.
 	if mode == 0 {
-		start = 0o666
+		initialMode = 0o666
 	}
 	var file *os.File
 	err := w.at(Create, s.Path, func() (err error) {
-		file, err = os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, start)
+		file, err = os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, initialMode)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	err = w.at(Write, s.Path, func() error { return fill(file, s.After) })
+	err = w.at(Write, s.Path, func() error { return writeContent(file, s.After) })
 	if err == nil {
 		err = w.at(SetOwner, s.Path, setOwner)
 	}
@@ -92,15 +92,15 @@ func (w Writer) stage(s Step, temp string) error {
 	return errors.Join(err, file.Close())
 }
 
-// tidy removes a temporary file, if it is there.
-func (w Writer) tidy(temp string) error {
+// removeTemporary removes a temporary file, if it is there.
+func (w Writer) removeTemporary(temp string) error {
 	if !disk.Exists(temp) {
 		return nil
 	}
 	return w.at(Tidy, temp, func() error { return os.Remove(temp) })
 }
 
-func fill(file *os.File, v Version) error {
+func writeContent(file *os.File, v Version) error {
 	if v.Sum == "" {
 		_, err := file.Write(v.Data)
 		return err
@@ -116,32 +116,33 @@ func fill(file *os.File, v Version) error {
 	if sum, err := disk.SumFile(file.Name()); err != nil || sum == v.Sum {
 		return err
 	}
-	return fmt.Errorf("%s %w", v.Source, ErrChanged)
+	return changedError(v.Source)
 }
 
 // swap puts what was staged at temp in the place of the step's Before, if that is still there.
 func (w Writer) swap(s Step, temp string) error {
 	switch {
 	case s.After.Kind != entry.Absent:
-		return w.checked(Rename, s, func() error { return os.Rename(temp, s.Path) })
+		return w.replaceIfUnchanged(Rename, s, func() error { return os.Rename(temp, s.Path) })
 	case s.Before.Kind != entry.Absent:
-		return w.checked(Remove, s, func() error { return os.Remove(s.Path) })
+		return w.replaceIfUnchanged(Remove, s, func() error { return os.Remove(s.Path) })
 	}
 	return nil
 }
 
-// checked looks at the file immediately before each attempt to replace it. Windows refuses while
-// an editor, an indexer or a virus scanner has the file open, which is seldom for long.
-func (w Writer) checked(point Point, s Step, do func() error) error {
+// replaceIfUnchanged calls do if the step's Before is still at its path. On Windows it tries again
+// while an editor, an indexer or a virus scanner has the file open, which is seldom for long.
+func (w Writer) replaceIfUnchanged(point Point, s Step, do func() error) error {
 	const sharingViolation = syscall.Errno(32)
 	for pause := time.Millisecond; ; pause *= 2 {
 		err := w.at(point, s.Path, func() error {
-			if err := s.Check(); err != nil {
-				return err
+			if !s.CanStart() {
+				return changedError(s.Path)
 			}
 			return do()
 		})
-		if w.OS != "windows" || !errors.Is(err, fs.ErrPermission) && !errors.Is(err, sharingViolation) {
+		openElsewhere := w.OS == "windows" && (errors.Is(err, fs.ErrPermission) || errors.Is(err, sharingViolation))
+		if !openElsewhere {
 			return err
 		}
 		if pause > time.Second {

@@ -21,16 +21,19 @@ import (
 
 // Writer carries out transactions.
 type Writer struct {
-	OS    string
-	Store string // state.db; "" keeps no journal, which suits a transaction of one file
+	OS string
+	// Store is the path of state.db. If it is empty no journal is kept, which suits a transaction of one file.
+	Store string
 
-	// Salvage is told which files a rollback had to leave, because someone has edited what the
-	// transaction wrote, and which documents the transaction would have stored. It returns the
-	// documents to store instead. It may be nil.
-	Salvage func(paths []string, intended store.Documents) (store.Documents, error)
+	// RecordsAfterPartialRollback returns the Records document to store when a rollback has had to leave
+	// files, because someone edited what the transaction wrote. It is given those files and the Records
+	// that the transaction would have stored. It may be nil.
+	RecordsAfterPartialRollback func(leftPaths []string, intended json.RawMessage) (json.RawMessage, error)
 
-	Progress func(done, total int)                // called from one goroutine at a time; may be nil
-	Fault    func(point Point, path string) error // called before each Point, concurrently; may be nil
+	// Progress is called from one goroutine at a time. It may be nil.
+	Progress func(done, total int)
+	// Fault is called before each Point, from many goroutines, and fails it by returning an error. It may be nil.
+	Fault func(point Point, path string) error
 }
 
 // pending is the store's Journal document.
@@ -50,35 +53,38 @@ func (w Writer) Apply(t Transaction, documents store.Documents) error {
 	if err := w.save(Begin, store.Documents{store.Journal: text, store.Writing: nil}); err != nil {
 		return err
 	}
-	if taken, err := w.forward(t); err != nil {
-		return w.fail(p, taken, err)
+	taken, err := w.takeSteps(t)
+	if err != nil {
+		return w.rollBackAfterFailure(p, taken, err)
 	}
-	rest := pending{Transaction: Transaction{ID: t.ID, RemoveFolders: t.RemoveFolders}, Done: true}
+	// Backups can be deleted only after the commit, so the steps that have one stay in the journal until then.
+	leftovers := pending{Transaction: Transaction{ID: t.ID, RemoveFolders: t.RemoveFolders}, Done: true}
 	for _, s := range t.Steps {
 		if s.Before.Sum != "" {
-			rest.Steps = append(rest.Steps, s)
+			leftovers.Steps = append(leftovers.Steps, s)
 		}
 	}
 	final := store.Documents{store.Journal: nil, store.Writing: nil}
 	maps.Copy(final, documents)
-	if len(rest.Steps) > 0 {
-		final[store.Journal], err = json.Marshal(rest)
+	if len(leftovers.Steps) > 0 {
+		final[store.Journal], err = json.Marshal(leftovers)
 	}
 	if err == nil {
 		err = w.save(Commit, final)
 	}
 	if err != nil {
-		return w.fail(p, len(t.Steps), err)
+		return w.rollBackAfterFailure(p, len(t.Steps), err)
 	}
-	if len(rest.Steps) > 0 {
+	if len(leftovers.Steps) > 0 {
 		// The apply stands. Windows cannot delete a launcher that is running; a later run will.
-		_ = w.finish(rest)
+		_ = w.cleanUp(leftovers)
 	}
 	return nil
 }
 
-// forward returns how many steps it has begun.
-func (w Writer) forward(t Transaction) (taken int, err error) {
+// takeSteps stages every new file beside its target, and then renames each into place. It returns
+// how many steps it has begun.
+func (w Writer) takeSteps(t Transaction) (taken int, err error) {
 	for _, dir := range t.MakeFolders {
 		if err := w.at(MakeFolder, dir, func() error { return disk.MakeFolder(dir, os.ModePerm) }); err != nil {
 			return 0, err
@@ -88,11 +94,12 @@ func (w Writer) forward(t Transaction) (taken int, err error) {
 	done := 0
 	err = inParallel(t.Steps, func(s Step) error {
 		err := w.stage(s, t.temporary(s, staged))
-		if mu.Lock(); w.Progress != nil {
-			done++
+		mu.Lock()
+		defer mu.Unlock()
+		done++
+		if w.Progress != nil {
 			w.Progress(done, len(t.Steps))
 		}
-		mu.Unlock()
 		return cannotWrite(s, err)
 	})
 	if err != nil {
@@ -105,7 +112,7 @@ func (w Writer) forward(t Transaction) (taken int, err error) {
 		begun := i
 		if s.Before.Sum != "" {
 			// Windows lets a running program be renamed, but not replaced.
-			if err := w.checked(MoveAside, s, func() error { return os.Rename(s.Path, t.aside(s)) }); err != nil {
+			if err := w.replaceIfUnchanged(MoveAside, s, func() error { return os.Rename(s.Path, t.backupPath(s)) }); err != nil {
 				return i, cannotWrite(s, err)
 			}
 			s.Before, begun = Version{}, i+1
@@ -137,7 +144,7 @@ func (w Writer) save(point Point, documents store.Documents) error {
 	return w.at(point, w.Store, func() error { return store.Write(w.Store, documents) })
 }
 
-// removeFolders leaves a folder that cannot go: someone has put something in it, or is using it.
+// removeFolders removes the folders that can go. It leaves one that someone has filled or is using.
 func (w Writer) removeFolders(dirs []string) error {
 	for _, dir := range dirs {
 		err := w.at(RemoveFolder, dir, func() error {

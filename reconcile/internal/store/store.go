@@ -26,12 +26,12 @@ import (
 // Key names a document. Each has its own bucket, so that writing a small one copies no large one.
 type Key string
 
-// The documents.
+// A store holds these documents.
 const (
-	Records Key = "records" // what the base owns
-	Journal Key = "journal" // the apply in progress
-	Writing Key = "writing" // present while that apply may have replaced files
-	Undo    Key = "undo"    // the last apply
+	Records Key = "records" // This says what the base owns.
+	Journal Key = "journal" // This describes the apply in progress.
+	Writing Key = "writing" // This is present while that apply may have replaced files.
+	Undo    Key = "undo"    // This describes the last apply.
 	version Key = "format_version"
 )
 
@@ -39,7 +39,7 @@ const (
 	formatVersion = 1
 	valueKey      = "value"
 	sumKey        = "crc32"
-	patience      = 10 * time.Second
+	lockTimeout   = 10 * time.Second
 )
 
 // ErrDamaged marks a file that is not a readable store.
@@ -59,7 +59,7 @@ func Read(path string, keys ...Key) (Documents, error) {
 		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a regular file: move it away", path)
-	case info.Size() == 0: // its first writer was killed
+	case info.Size() == 0: // The first writer was killed.
 		return found, nil
 	}
 	return found, transact(path, false, func(tx *bbolt.Tx) error {
@@ -75,6 +75,18 @@ func Read(path string, keys ...Key) (Documents, error) {
 		}
 		return nil
 	})
+}
+
+// Decode parses a document that was read from the store at path. An absent one gives the zero T.
+func Decode[T any](path string, text json.RawMessage) (T, error) {
+	var doc T
+	if text == nil {
+		return doc, nil
+	}
+	if err := json.Unmarshal(text, &doc); err != nil {
+		return doc, fmt.Errorf("%s is %w: %w", path, ErrDamaged, err)
+	}
+	return doc, nil
 }
 
 // Write changes the documents in one durable transaction. It makes the store, but not its folder.
@@ -123,14 +135,14 @@ func transact(path string, write bool, work func(*bbolt.Tx) error) (err error) {
 	var file *os.File
 	defer func() {
 		if cause := recover(); cause != nil {
-			_ = file.Close() // which bbolt has not, if it panicked while opening
+			_ = file.Close() // bbolt has not closed the file if it panicked while opening it.
 			err = fmt.Errorf("%s is %w: %v", path, ErrDamaged, cause)
 		}
 	}()
 	isNew := write && !disk.Exists(path)
 	// A reader loads the free list too, so that a plan finds the damage that an apply would meet.
 	db, err := bbolt.Open(path, 0o600, &bbolt.Options{
-		ReadOnly: !write, PreLoadFreelist: true, Timeout: patience,
+		ReadOnly: !write, PreLoadFreelist: true, Timeout: lockTimeout,
 		OpenFile: func(name string, flag int, mode fs.FileMode) (_ *os.File, err error) {
 			file, err = os.OpenFile(name, flag, mode)
 			return file, err
@@ -141,27 +153,27 @@ func transact(path string, write bool, work func(*bbolt.Tx) error) (err error) {
 		return fmt.Errorf("%s is locked by another program: close that, and try again", path)
 	case errors.Is(err, bolterrors.ErrVersionMismatch):
 		return fmt.Errorf("%s is from a newer x7: upgrade x7", path)
-	case errors.As(err, new(syscall.Errno)): // the system refuses, which says nothing about the file
+	case errors.As(err, new(syscall.Errno)): // The system's refusal says nothing about the file's content.
 		return disk.CannotOpen(path, err)
 	case err != nil:
 		return fmt.Errorf("%s is %w: %w", path, ErrDamaged, err)
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
 	if isNew {
-		if err := disk.Adopt(path); err != nil {
+		if err := disk.GiveToFolderOwner(path); err != nil {
 			return err
 		}
 	}
-	checked := func(tx *bbolt.Tx) error {
+	withVersionCheck := func(tx *bbolt.Tx) error {
 		if err := checkVersion(path, tx); err != nil {
 			return err
 		}
 		return work(tx)
 	}
 	if !write {
-		return db.View(checked)
+		return db.View(withVersionCheck)
 	}
-	if err := db.Update(checked); err != nil {
+	if err := db.Update(withVersionCheck); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return nil

@@ -1,0 +1,128 @@
+package checkup
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/x7-code-line/x7/desired"
+	"github.com/x7-code-line/x7/reconcile/internal/advice"
+	"github.com/x7-code-line/x7/reconcile/internal/command"
+	"github.com/x7-code-line/x7/reconcile/internal/disk"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/health"
+	"github.com/x7-code-line/x7/reconcile/internal/githook"
+	"github.com/x7-code-line/x7/reconcile/internal/journal"
+	"github.com/x7-code-line/x7/reconcile/internal/launcher"
+	"github.com/x7-code-line/x7/reconcile/internal/planner"
+	"github.com/x7-code-line/x7/reconcile/internal/state"
+	"github.com/x7-code-line/x7/schemas"
+)
+
+// checkBase examines an installed base. Its config is nil if the configuration does not load.
+func (c *checkup) checkBase(base schemas.Base, config *desired.State) {
+	for _, project := range base.Projects {
+		if project.GitDir == c.here.CommonDir {
+			c.checkGitHooks(c.here)
+		} else if repo, exists := schemas.RepositoryAt(project.Path); exists {
+			c.checkGitHooks(repo)
+		}
+	}
+	if found, err := state.ReadBase(c.options.Machine, base.Dir); err == nil && found.StoreUnusable {
+		c.report(finding.LostRecords, finding.Warning, finding.X7, found.StorePath, strings.Join(found.Warnings, " "), applyFix(config))
+	}
+	if config != nil {
+		c.checkConfig(base, config)
+	}
+	if c.options.Health != nil && len(base.Projects) > 0 {
+		c.findings = append(c.findings, health.Examine(base, config, c.options.Health)...)
+	}
+}
+
+// checkGitHooks makes one finding of all the hooks that fail for one cause.
+func (c *checkup) checkGitHooks(repo schemas.Repository) {
+	inspection, err := githook.Inspect(c.options.Machine, repo)
+	if err != nil && !c.isHere(repo) { // For this repository, the scan of git's hooks has reported the error.
+		c.report(finding.GitSilent, finding.Warning, finding.Git, repo.Root, "Git's hooks cannot be examined: "+err.Error()+".", "See that `git status` works there.")
+	}
+	hooksByCause := map[string][]string{}
+	for _, problem := range inspection.Problems {
+		hooksByCause[problem.Cause] = append(hooksByCause[problem.Cause], problem.Hook)
+	}
+	for _, problem := range inspection.Problems {
+		if hooks := hooksByCause[problem.Cause]; hooks[0] == problem.Hook {
+			c.report(finding.NotCalled, finding.Error, finding.Git, problem.Path,
+				fmt.Sprintf("In %s, git does not call x7 at %s: %s.", repo.Root, strings.Join(hooks, ", "), problem.Cause),
+				strings.ToUpper(problem.Fix[:1])+problem.Fix[1:]+".")
+		}
+	}
+}
+
+// checkConfig compares an installed base with its configuration.
+func (c *checkup) checkConfig(base schemas.Base, config *desired.State) {
+	source := cmp.Or(config.File, base.Dir)
+	if !config.Enabled {
+		c.report(finding.SwitchedOff, finding.Warning, finding.X7, source, "x7 is disabled, so commits get no trailer.", "Run `x7 enable`.")
+	}
+	for _, message := range advice.OnMissingScripts(c.options.Machine, config) {
+		c.report(finding.MissingProgram, finding.Warning, finding.X7, source, message, "Write the script, or correct its path.")
+	}
+	var uncountedRoots []string
+	for _, repo := range config.Repos {
+		if !base.Counts(repo) {
+			uncountedRoots = append(uncountedRoots, repo.Root)
+			c.report(finding.NotReached, finding.Warning, finding.X7, repo.Root,
+				fmt.Sprintf("The repos of %s cover %s, but no apply has reached it, so its commits are not counted.", source, repo.Root), applyFix(config))
+		}
+	}
+	steps, err := c.stepsOfApply(config)
+	if err != nil {
+		c.report(finding.Drift, finding.Warning, finding.X7, source, "x7 cannot tell whether its install has drifted: "+err.Error(), "Correct that, then run `x7 plan`.")
+		return
+	}
+	for _, step := range steps {
+		alreadyReported := slices.ContainsFunc(uncountedRoots, func(root string) bool { return disk.Within(root, step.Path) })
+		switch {
+		case step.Why == launcher.Why && step.Action() == journal.Creates:
+			c.report(finding.Launcher, finding.Error, finding.X7, step.Path, "The launcher is missing. Every hook of x7's does nothing.", applyFix(config))
+		case step.Why != launcher.Why && !alreadyReported:
+			c.report(finding.Drift, finding.Warning, editorOfPath(step.Path), step.Path,
+				fmt.Sprintf("This has drifted from the configuration: apply would %s it (%s).", step.Action(), step.Why), applyFix(config))
+		}
+	}
+}
+
+// stepsOfApply returns what `x7 apply` would change now.
+func (c *checkup) stepsOfApply(config *desired.State) ([]journal.Step, error) {
+	base, err := state.ReadBase(c.options.Machine, config.Base)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := planner.Apply(planner.Request{Machine: c.options.Machine, Config: config, Executable: c.options.Executable}, base)
+	if err != nil {
+		return nil, err
+	}
+	return plan.Transaction.Steps, nil
+}
+
+// applyFix tells the user how to apply the configuration, which may be nil.
+func applyFix(config *desired.State) string {
+	if config == nil || config.File == "" {
+		return "Run `x7 apply`."
+	}
+	return fmt.Sprintf("Run `x7 apply -f %s`.", command.Quote(schemas.POSIX, filepath.ToSlash(config.File)))
+}
+
+// editorOfPath returns the name of the editor in whose folder a file lies, or else x7's.
+func editorOfPath(path string) string {
+	dir := filepath.ToSlash(filepath.Dir(path))
+	for _, editor := range schemas.Editors() {
+		hooksDir := filepath.ToSlash(filepath.Dir(filepath.Join(editor.Files.Dir, editor.Files.Hooks)))
+		if strings.HasSuffix(dir, "/"+hooksDir) {
+			return editor.Name
+		}
+	}
+	return finding.X7
+}

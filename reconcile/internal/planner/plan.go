@@ -1,0 +1,51 @@
+// Package planner compares what x7.yaml wants with what is on the machine, and returns a Plan.
+// It reads files and asks git. It writes nothing.
+//
+// Each mode of planning is one function in modes.go or undo.go. A mode starts a draft, has the parts
+// that it needs add their steps to it (the base list, the launcher, the state folder, the editors'
+// files, the git hooks), and finishes it. No part knows which mode it serves.
+package planner
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/x7-code-line/x7/reconcile/internal/journal"
+	"github.com/x7-code-line/x7/reconcile/internal/state"
+)
+
+// Plan is all that an apply needs. A saved plan is this struct as JSON.
+type Plan struct {
+	FormatVersion int    `json:"format_version"`
+	Base          string `json:"base"`
+	Home          string `json:"home"`
+
+	// The plan is stale once one of the next four has changed, or the Before of one of its steps.
+
+	// Serial is that of the base's records.
+	Serial int `json:"serial"`
+	// Unchanged holds the SHA-256 of each editor file that needs no step.
+	Unchanged map[string]string `json:"unchanged,omitempty"`
+	// Links holds the final target of each editor file that lies behind a symlink.
+	Links map[string]string `json:"links,omitempty"`
+	// SharedClaims is the other bases' ClaimsDigest for the plan's Paths.
+	SharedClaims string `json:"shared,omitempty"`
+
+	Transaction *journal.Transaction `json:"transaction"`
+	// Records are stored together with the transaction. They are nil if the store is not needed.
+	Records *state.Records `json:"records,omitempty"`
+	// Purge is set if the state folder is deleted after the transaction.
+	Purge bool `json:"purge,omitempty"`
+	// Purged lists what is deleted with it, besides the files that have steps.
+	Purged   []string `json:"purged,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+
+	ConfigFile string `json:"-"` // This is the x7.yaml, free of symlinks.
+	IsUndo     bool   `json:"-"` // An undo cannot be saved, and cannot itself be undone.
+	IsCheck    bool   `json:"-"` // A check can be neither saved nor applied.
+}
+
+// Paths returns the editor files that the plan leaves as they are, and then the files that it changes.
+func (p *Plan) Paths() []string {
+	return append(slices.Sorted(maps.Keys(p.Unchanged)), journal.Paths(p.Transaction.Steps)...)
+}

@@ -1,0 +1,146 @@
+package planner
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/x7-code-line/x7/desired"
+	"github.com/x7-code-line/x7/reconcile/internal/disk"
+	"github.com/x7-code-line/x7/reconcile/internal/entry"
+	"github.com/x7-code-line/x7/reconcile/internal/journal"
+	"github.com/x7-code-line/x7/reconcile/internal/launcher"
+	"github.com/x7-code-line/x7/reconcile/internal/state"
+	"github.com/x7-code-line/x7/schemas"
+)
+
+const (
+	whyInstall   = "marks the folder as a base"
+	whyProjects  = "the repositories that are counted"
+	whyHookState = "the settings that hooks read"
+)
+
+// planStateFile makes one of x7's own JSON files say doc.
+func planStateFile[T state.Document](d *draft, file state.File[T], doc T, why string) error {
+	steps, err := file.StepsToWrite(doc, why)
+	d.add(steps...)
+	return err
+}
+
+func ignoreFilePath(base *state.Base) string {
+	return filepath.Join(base.StateDir, ".gitignore")
+}
+
+func planIgnoreFile(d *draft) {
+	if path := ignoreFilePath(d.base); !disk.Exists(path) {
+		d.add(journal.Rewrite(path, entry.Entry{}, []byte("*\n"), "keeps the state folder out of git"))
+	}
+}
+
+// planRuntimeFiles makes the files that the runtime reads match the configuration. It writes
+// install.json last, because hooks take the folder for a base as soon as that file is there.
+func planRuntimeFiles(d *draft, found state.RuntimeFiles) error {
+	config := d.request.Config
+	if err := planStateFile(d, found.Projects, projectsDoc(nil, config.Repos), whyProjects); err != nil {
+		return err
+	}
+	if err := planStateFile(d, found.HookState, hookStateDoc(config), whyHookState); err != nil {
+		return err
+	}
+	upToDate := found.Install.Valid && found.Install.Doc.Config == config.File
+	if upToDate && !d.request.Reinstall {
+		return nil
+	}
+	return planStateFile(d, found.Install, installDoc(d.request), whyInstall)
+}
+
+// planAddedProjects adds the configuration's repositories to those that projects.json lists already.
+// It writes the runtime's other files only where the base lacks them.
+func planAddedProjects(d *draft, found state.RuntimeFiles) error {
+	config := d.request.Config
+	if err := planStateFile(d, found.Projects, projectsDoc(found.Projects.Doc.Projects, config.Repos), whyProjects); err != nil {
+		return err
+	}
+	if !found.HookState.Valid {
+		if err := planStateFile(d, found.HookState, hookStateDoc(config), whyHookState); err != nil {
+			return err
+		}
+	}
+	if found.Install.Exists() {
+		return nil
+	}
+	return planStateFile(d, found.Install, installDoc(d.request), whyInstall)
+}
+
+// planEnabled sets whether commits get a trailer, and keeps the other settings as they were last applied.
+func planEnabled(d *draft, found state.File[schemas.HookState]) error {
+	doc := hookStateDoc(d.request.Config)
+	if found.Valid {
+		doc = found.Doc
+		doc.GitHooksEnabled = d.request.Config.Enabled
+	}
+	return planStateFile(d, found, doc, whyHookState)
+}
+
+func removeRuntimeFiles(d *draft, found state.RuntimeFiles) {
+	d.add(found.HookState.StepsToRemove(whyHookState)...)
+	d.add(found.Projects.StepsToRemove(whyProjects)...)
+	d.add(found.Install.StepsToRemove(whyInstall)...)
+}
+
+// projectsDoc lists those of the kept projects that are not among the repositories, and then the repositories.
+func projectsDoc(kept []schemas.Project, repos []schemas.Repository) schemas.Projects {
+	projects := []schemas.Project{}
+	for _, project := range kept {
+		declared := slices.ContainsFunc(repos, func(repo schemas.Repository) bool { return repo.CommonDir == project.GitDir })
+		if !declared {
+			projects = append(projects, project)
+		}
+	}
+	for _, repo := range repos {
+		projects = append(projects, schemas.Project{Path: repo.Root, GitDir: repo.CommonDir})
+	}
+	return schemas.Projects{FormatVersion: schemas.FormatVersion, Projects: projects}
+}
+
+func hookStateDoc(config *desired.State) schemas.HookState {
+	return schemas.HookState{
+		FormatVersion:   schemas.FormatVersion,
+		GitHooksEnabled: config.Enabled,
+		Notes:           config.Notes,
+		Ignore:          append([]string{}, config.Ignore...), // An empty list is written as [], not null.
+	}
+}
+
+func installDoc(request Request) schemas.Install {
+	doc := schemas.Install{
+		FormatVersion: schemas.FormatVersion,
+		Config:        request.Config.File,
+		InstalledAt:   time.Now().UTC().Format("2006-01-02T15:04:05.000Z07:00"),
+	}
+	if binary := launcher.Binary(request.Machine, request.Executable); binary != "" {
+		doc.ModuleRoot = filepath.Dir(binary)
+	}
+	return doc
+}
+
+// filesWithoutSteps lists what else lies in the state folders. A purge deletes those files outside
+// the journal, since the journal is in one of them.
+func filesWithoutSteps(stateDirs []string, steps []journal.Step) ([]string, error) {
+	withSteps := journal.Paths(steps)
+	var paths []string
+	for _, dir := range stateDirs {
+		files, err := os.ReadDir(dir)
+		if err != nil && !disk.Missing(err) {
+			return nil, err
+		}
+		for _, file := range files {
+			path := filepath.Join(dir, file.Name())
+			if !slices.Contains(withSteps, path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths, nil
+}
