@@ -48,7 +48,7 @@ func claude() *Editor {
 		},
 		Payload: Payload{
 			Event: "hook_event_name", Conversation: "session_id", Subagent: "agent_id", Model: "model", Cwd: "cwd",
-			Tool: "tool_name", Input: "tool_input", CallID: "tool_use_id", Common: true,
+			Tool: "tool_name", Input: "tool_input", CallID: "tool_use_id", Transcript: "transcript_path", Common: true,
 			ShellVar: "CLAUDECODE", ConversationVar: "CLAUDE_CODE_SESSION_ID",
 		},
 		Transcripts: Transcripts{

@@ -35,7 +35,7 @@ func gemini() *Editor {
 		},
 		Payload: Payload{
 			Event: "hook_event_name", Conversation: "session_id", Cwd: "cwd",
-			Tool: "tool_name", Input: "tool_input", ShellVar: "GEMINI_CLI",
+			Tool: "tool_name", Input: "tool_input", Transcript: "transcript_path", ShellVar: "GEMINI_CLI",
 		},
 		Transcripts: Transcripts{
 			Layout: ByProjectIndex, Dir: "tmp", Index: "projects.json", Subagents: "{id}",

@@ -5,6 +5,8 @@ type Payload struct {
 	Event, Conversation, Subagent, Model string
 	Cwd, Roots                           string
 	Tool, Input, CallID                  string
+	// Transcript is the path of the conversation's file, in which Transcripts.Model names the model.
+	Transcript string
 	// Signature is a field that only this editor sends. It tells the editor apart when it runs
 	// another editor's hooks.
 	Signature string

@@ -106,14 +106,20 @@ func TestEveryCapturedCall(t *testing.T) {
 
 func TestWhoMadeACapturedCall(t *testing.T) {
 	for name, want := range map[string]Event{
-		"claude/PreToolUse.Edit": {Conversation: "64287b5f-d7be-4c9a-8632-859c9363e574", Model: "model-1", Dirs: []string{repo}},
+		"claude/PreToolUse.Edit": {
+			Conversation: "64287b5f-d7be-4c9a-8632-859c9363e574", Model: "model-1", Dirs: []string{repo},
+			Transcript: "/home/dev/.claude/projects/-home-dev-repo/64287b5f-d7be-4c9a-8632-859c9363e574.jsonl",
+		},
 		"claude/PreToolUse.Write.subagent": {
 			Conversation: "dfa79bee-a29b-4e9f-ba93-9b516033c632", Subagent: "abb8e65d35a4ac6b9", Model: "model-1", Dirs: []string{repo},
 		},
 		"codex/PostToolUse.apply_patch-via-shell": {
 			Conversation: "01a2ae0f-837e-7bc1-a1e2-17d45d217e36", Model: "gpt-5.5", Dirs: []string{repo + "/sub"},
 		},
-		"gemini/BeforeTool.replace": {Conversation: "72bddfb4-54b2-4e04-84a0-8e04ad11f75d", Dirs: []string{repo}},
+		"gemini/BeforeTool.replace": {
+			Conversation: "72bddfb4-54b2-4e04-84a0-8e04ad11f75d", Dirs: []string{repo},
+			Transcript: "/home/dev/.gemini/tmp/repo/chats/session-2026-12-25T16-41-72bddfb4.jsonl",
+		},
 	} {
 		// The payload alone must tell the editor.
 		got := parse(t, "", readFile(t, captured, name))

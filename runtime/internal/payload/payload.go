@@ -19,6 +19,10 @@ type Event struct {
 	Conversation, Subagent, Model string
 	Dirs                          []string // Dirs holds at least one folder in which the agent works.
 	Call                          *Call    // Call is nil unless a tool that can write is called.
+
+	// Transcript is the file that records the model of this event. It is "" for a subagent,
+	// whose payload names the file of its parent.
+	Transcript string
 }
 
 // Parse reads what Read returned. hookOwner is the editor whose file holds the hook, or nil.
@@ -53,6 +57,9 @@ func readEvent(doc object, from sender, m schemas.Machine) Event {
 		return event
 	}
 	event.Subagent = doc.text(fields.Subagent)
+	if event.Subagent == "" {
+		event.Transcript = doc.text(fields.Transcript)
+	}
 	calls := callReader{doc: doc, from: from, machine: m, paths: pathResolver{m.OS, event.Dirs[0]}}
 	var commandDir string
 	event.Call, commandDir = calls.read()
