@@ -15,9 +15,9 @@ import (
 type FilterOptions struct {
 	Machine schemas.Machine
 	State   *desired.State
-	Editor  string    // one of State's editors, in any letter case
-	Input   io.Reader // that editor's hooks file; empty if there is none
-	Name    string    // what messages call Input
+	Editor  string    // This is one of State's editors, in any letter case.
+	Input   io.Reader // This is that editor's hooks file. It is empty if there is none.
+	Name    string    // Messages call the input by this name.
 }
 
 // Filtered is a patched file.
@@ -56,7 +56,8 @@ func Filter(options FilterOptions) (Filtered, error) {
 		if err != nil {
 			return Filtered{}, err
 		}
-		filtered.Data, filtered.Warnings = result.Data, append(filtered.Warnings, result.Warnings...)
+		filtered.Data = result.Data
+		filtered.Warnings = append(filtered.Warnings, result.Warnings...)
 	}
 	return filtered, nil
 }

@@ -1,7 +1,9 @@
 package reconcile
 
 import (
+	"bytes"
 	"encoding/base64"
+	"encoding/json"
 	"flag"
 	"io/fs"
 	"os"
@@ -13,14 +15,18 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/x7-code-line/x7/reconcile/internal/editorfile"
+	"github.com/x7-code-line/x7/reconcile/internal/githook"
 	"github.com/x7-code-line/x7/reconcile/internal/journal"
+	"github.com/x7-code-line/x7/reconcile/internal/planner"
+	"github.com/x7-code-line/x7/reconcile/internal/state"
 	"github.com/x7-code-line/x7/reconcile/internal/store"
 	"github.com/x7-code-line/x7/schemas"
 )
 
 // Each folder of testdata/formats is a machine as a release left it: applied twice, with a third
 // plan saved, and killed while applying that. Every later release must still work with it, so a
-// new format gets a new folder and the old ones never change.
+// new format gets a new folder and the old ones never change. Folder 1 is what commit bb403dc writes.
 var newFixture = flag.String("new-format", "", "write what this build stores to testdata/formats/`NAME`")
 
 const (
@@ -35,7 +41,8 @@ func fixtureConfig(command string) string {
 }
 
 func TestStoredFormatsStillOpen(t *testing.T) {
-	if t.Parallel(); runtime.GOOS == "windows" {
+	t.Parallel()
+	if runtime.GOOS == "windows" {
 		t.Skip("the fixtures hold POSIX paths")
 	}
 	if *newFixture != "" {
@@ -47,6 +54,7 @@ func TestStoredFormatsStillOpen(t *testing.T) {
 		}
 	}
 	uses := map[string]func(rig){
+		"every field": rig.wantEveryStoredFieldRead,
 		"destroy": func(r rig) {
 			r.apply(r.destroying("repo"))
 			if r.read(fixtureFile) != userSettings || r.read("repo/.git/hooks/commit-msg") != userHook || r.tree()["repo/.cursor"] != "" {
@@ -87,6 +95,42 @@ func TestStoredFormatsStillOpen(t *testing.T) {
 				use(r)
 			})
 		}
+	}
+}
+
+// wantEveryStoredFieldRead fails if the fixture holds a field that this build would silently drop.
+func (r rig) wantEveryStoredFieldRead() {
+	decode := func(what string, text []byte, into any) {
+		decoder := json.NewDecoder(bytes.NewReader(text))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(into); err != nil {
+			r.Errorf("%s: %v", what, err)
+		}
+	}
+	stateDir := filepath.Dir(fixtureStore)
+	for name, into := range map[string]any{
+		"plan":                         new(planner.Plan),
+		"home/.x7-code-line-base.json": new(schemas.BaseList),
+		filepath.Join(stateDir, schemas.InstallFile):   new(schemas.Install),
+		filepath.Join(stateDir, schemas.ProjectsFile):  new(schemas.Projects),
+		filepath.Join(stateDir, schemas.HookStateFile): new(schemas.HookState),
+	} {
+		decode(name, []byte(r.read(name)), into)
+	}
+
+	documents, err := store.Read(r.path(fixtureStore), store.Records, store.Undo)
+	r.must(err)
+	var records state.Records
+	decode("the records", documents[store.Records], &records)
+	decode("the last apply", documents[store.Undo], new(state.LastApply))
+	if len(records.Files) != 2 || len(records.Repos) != 1 {
+		r.Errorf("got records of %d files and %d repositories, want 2 and 1", len(records.Files), len(records.Repos))
+	}
+	for path, file := range records.Files {
+		decode(path, file.Record, new(editorfile.Record))
+	}
+	for gitDir, repo := range records.Repos {
+		decode(gitDir, repo.Record, new(githook.Record))
 	}
 }
 

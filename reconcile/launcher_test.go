@@ -11,7 +11,8 @@ import (
 )
 
 func TestLauncherLinksToTheLastingName(t *testing.T) {
-	if t.Parallel(); runtime.GOOS == "windows" {
+	t.Parallel()
+	if runtime.GOOS == "windows" {
 		t.Skip("the launcher is a copy")
 	}
 	r := newRig(t)

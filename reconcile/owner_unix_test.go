@@ -13,7 +13,8 @@ import (
 )
 
 func TestRootLeavesAHomeToItsUser(t *testing.T) {
-	if t.Parallel(); os.Geteuid() != 0 {
+	t.Parallel()
+	if os.Geteuid() != 0 {
 		t.Skip("only root can write for another user")
 	}
 	const user, team, settings = 4321, 4322, "repo/.claude/settings.json"
