@@ -31,7 +31,7 @@ func split(text string) []Line { return Split([]byte(strings.ReplaceAll(text, "|
 // batches spells each line's batch, and ? for one that is open.
 func batches(d *Draft) (text string) {
 	for i, line := range d.Lines {
-		if d.open(i) {
+		if d.isUnmatched(i) {
 			text += "?"
 		} else {
 			text += fmt.Sprint(line.ID.Batch())
@@ -167,7 +167,7 @@ func TestAlignmentIsALongestCommonSubsequence(t *testing.T) {
 		kinds := 1 + random.IntN(8)
 		old, new := randomLines(random, random.IntN(size), kinds), randomLines(random, random.IntN(size), kinds)
 		a, paired, last := align(old, new), 0, int32(none)
-		for n, o := range a.from {
+		for n, o := range a.source {
 			if o == none {
 				continue
 			}

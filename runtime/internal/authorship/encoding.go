@@ -7,23 +7,25 @@ import (
 
 // The stored forms are part of the format of line-id-cache.db.
 //
-// Lines: their number as a varint; for each, its key, size and weight in 8, 4 and 2 bytes,
-// little-endian, with commonBit in the weight; then their IDs.
+// Lines start with their number as a varint. Each line then has its key, size and weight in 8, 4 and
+// 2 bytes, little-endian, with boilerplateBit in the weight. Their IDs follow.
 //
-// IDs: spans of varints (length, first ID). The IDs in a span go up by one, except Human.
+// IDs are stored in sequences, each as two varints: its length and its first ID. The IDs in a
+// sequence go up by one, unless they are Human.
 const (
-	lineBytes = 14
-	commonBit = 1 << 15
+	lineBytes      = 14
+	boilerplateBit = 1 << 15
 )
 
 // AppendLines appends the stored form of lines.
 func AppendLines(data []byte, lines []Line) []byte {
-	data = binary.AppendUvarint(slices.Grow(data, len(lines)*lineBytes+32), uint64(len(lines)))
+	data = slices.Grow(data, len(lines)*lineBytes+32)
+	data = binary.AppendUvarint(data, uint64(len(lines)))
 	for _, line := range lines {
 		data = binary.LittleEndian.AppendUint64(data, line.Key)
 		data = binary.LittleEndian.AppendUint32(data, line.Size)
-		if line.common {
-			line.Weight |= commonBit
+		if line.boilerplate {
+			line.Weight |= boilerplateBit
 		}
 		data = binary.LittleEndian.AppendUint16(data, line.Weight)
 	}
@@ -67,13 +69,14 @@ func (s StoredLines) Lines() []Line {
 		weight := binary.LittleEndian.Uint16(text[12:])
 		lines[i] = Line{
 			Key: binary.LittleEndian.Uint64(text), Size: binary.LittleEndian.Uint32(text[8:]),
-			Weight: weight &^ commonBit, common: weight&commonBit != 0,
+			Weight: weight &^ boilerplateBit, boilerplate: weight&boilerplateBit != 0,
 		}
 	}
 	RestoreIDs(lines, ids)
 	return lines
 }
 
+// next returns the ID that follows in a stored sequence.
 func (id ID) next() ID {
 	if id == Human {
 		return Human
@@ -88,7 +91,8 @@ func AppendIDs(data []byte, lines []Line) []byte {
 		for to < len(lines) && lines[to].ID == lines[to-1].ID.next() {
 			to++
 		}
-		data = binary.AppendUvarint(binary.AppendUvarint(data, uint64(to-from)), uint64(lines[from].ID))
+		data = binary.AppendUvarint(data, uint64(to-from))
+		data = binary.AppendUvarint(data, uint64(lines[from].ID))
 		from = to
 	}
 	return data
@@ -97,15 +101,21 @@ func AppendIDs(data []byte, lines []Line) []byte {
 // RestoreIDs gives lines the IDs that AppendIDs stored for the same text. Any that it lacks are Human.
 func RestoreIDs(lines []Line, data []byte) {
 	for len(lines) > 0 {
-		length, a := binary.Uvarint(data)
-		first, b := binary.Uvarint(data[max(a, 0):])
-		if a <= 0 || b <= 0 {
-			length, first, a, b = uint64(len(lines)), uint64(Human), 0, 0
+		length, lengthBytes := binary.Uvarint(data)
+		first, firstBytes := binary.Uvarint(data[max(lengthBytes, 0):])
+		if lengthBytes <= 0 || firstBytes <= 0 {
+			break
 		}
 		length = min(length, uint64(len(lines)))
-		for i, id := 0, ID(first); i < int(length); i, id = i+1, id.next() {
+		id := ID(first)
+		for i := range length {
 			lines[i].ID = id
+			id = id.next()
 		}
-		lines, data = lines[length:], data[a+b:]
+		lines = lines[length:]
+		data = data[lengthBytes+firstBytes:]
+	}
+	for i := range lines {
+		lines[i].ID = Human
 	}
 }

@@ -16,8 +16,8 @@ type ID uint64
 const (
 	// Human is every line that no agent can have written.
 	Human ID = 0
-	// unknown is a line whose origin is still sought.
-	unknown = ^ID(0)
+	// unmatched is a line whose origin is still sought.
+	unmatched = ^ID(0)
 
 	placeBits = 24
 )
@@ -28,20 +28,27 @@ type Batch uint64
 // Line returns the ID of the batch's nth line.
 func (b Batch) Line(n int) ID { return ID(b)<<placeBits | ID(n) }
 
-// Batch returns the batch that the line appeared in; 0 for Human.
+// Batch returns the batch that the line appeared in, which is 0 for Human.
 func (id ID) Batch() Batch { return Batch(id >> placeBits) }
 
 // A Line stands for a line's text, which is what remains without whitespace, commas, semicolons,
 // a continuation backslash and the difference between quotes. The text itself is never kept.
 type Line struct {
-	Key    uint64 // a polynomial hash, so that the key of joined lines follows from theirs
-	ID     ID
-	Size   uint32 // of the text, in bytes
-	Weight uint16 // its letters and digits
-	indent uint8  // not stored: it only places new lines
-	// common is set for boilerplate: an import, or a text that stands more than once in its file.
-	common bool
+	// Key is a polynomial hash of the text, so that the key of joined lines follows from their own keys.
+	Key uint64
+	ID  ID
+	// Size is the length of the text in bytes.
+	Size uint32
+	// Weight is the number of letters and digits in the text.
+	Weight uint16
+	// indent helps to place new lines among equal ones. It is not stored.
+	indent uint8
+	// boilerplate is set for an import, and for a text that stands more than once in its file.
+	boilerplate bool
 }
+
+// isDistinct reports whether the line says enough to be recognised on its own.
+func (l Line) isDistinct() bool { return l.Weight > 0 && !l.boilerplate }
 
 const multiplier = 0x9E3779B97F4A7C15
 
@@ -57,7 +64,7 @@ func Split(content []byte) []Line {
 	first := make(map[uint64]int32, len(lines))
 	for i, line := range lines {
 		if at, found := first[line.Key]; found {
-			lines[i].common, lines[at].common = true, true
+			lines[i].boilerplate, lines[at].boilerplate = true, true
 		} else {
 			first[line.Key] = int32(i)
 		}
@@ -68,7 +75,7 @@ func Split(content []byte) []Line {
 func newLine(text []byte) Line {
 	var line Line
 	line.indent = uint8(min(len(text)-len(bytes.TrimLeft(text, " \t")), 255))
-	line.common = imports(bytes.TrimSpace(text))
+	line.boilerplate = isImport(bytes.TrimSpace(text))
 	weight := 0
 	for _, c := range bytes.TrimSuffix(bytes.TrimRight(text, " \t\r\n"), []byte(`\`)) {
 		switch c {
@@ -84,19 +91,20 @@ func newLine(text []byte) Line {
 			weight++
 		}
 	}
-	line.Weight = uint16(min(weight, commonBit-1))
+	line.Weight = uint16(min(weight, boilerplateBit-1))
 	return line
 }
 
-// imports recognises the lines by which most languages name a library. They come and go in many files
+// isImport recognises the lines by which most languages name a library. They come and go in many files
 // without having moved.
-func imports(text []byte) bool {
-	switch word, rest, _ := bytes.Cut(text, []byte(" ")); string(word) {
+func isImport(text []byte) bool {
+	word, rest, _ := bytes.Cut(text, []byte(" "))
+	switch string(word) {
 	case "import", "use", "using", "#include", "require", "package":
 		return true
 	case "from":
 		return bytes.Contains(rest, []byte(" import "))
-	default: // Go's, inside their brackets
+	default: // Go lists its imports as bare strings inside brackets.
 		return len(rest) == 0 && len(word) > 2 && word[0] == '"' && word[len(word)-1] == '"'
 	}
 }
@@ -116,7 +124,7 @@ func MayHaveAgentLines(lines []Line) bool {
 	return slices.ContainsFunc(lines, func(line Line) bool { return line.ID != Human })
 }
 
-func weigh(lines []Line) (weight int) {
+func totalWeight(lines []Line) (weight int) {
 	for _, line := range lines {
 		weight += int(line.Weight)
 	}

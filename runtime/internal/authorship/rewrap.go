@@ -63,7 +63,7 @@ func (s side) windows(from, most int) func(yield func(window, joined) bool) {
 }
 
 // rewrapped pairs the lines in the two ranges that hold the same text, broken at other places.
-func (a *alignment) rewrapped(o, oEnd, n, nEnd int) {
+func (a *alignment) pairRewrapped(o, oEnd, n, nEnd int) {
 	if oEnd-o+nEnd-n > maxRewrap {
 		return
 	}
@@ -100,7 +100,7 @@ func seek(short, long side, found func(inShort, inLong window)) {
 			match := candidates[0]
 			// Where the first or last lines are alike, a smaller pair of windows says the same.
 			if short.anyTaken(match) || short.lines[match.from].Key == long.lines[w.from].Key ||
-				short.lines[match.to-1].Key == long.lines[w.to-1].Key || weigh(long.lines[w.from:w.to]) == 0 {
+				short.lines[match.to-1].Key == long.lines[w.to-1].Key || totalWeight(long.lines[w.from:w.to]) == 0 {
 				continue
 			}
 			short.take(match)

@@ -1,62 +1,78 @@
 package authorship
 
-// maxSlide is how far a run of added or removed lines is tried in each direction.
+import "slices"
+
+// maxSlide is how far a stretch of added or removed lines is tried in each direction.
 const maxSlide = 100
 
-// slide settles what the text leaves open. A function added between two like it, or removed from
-// there, can be shown at several places, each with other braces and blanks.
+// slide settles what the text leaves undecided. A function that is added between two similar ones, or
+// removed from there, can be shown at several places, each with other braces and blank lines.
 func (a *alignment) slide() {
-	to := make([]int32, len(a.old)) // the inverse of from
-	for o := range to {
-		to[o] = none
-	}
-	for n, o := range a.from {
+	target := slices.Repeat([]int32{none}, len(a.old)) // This is the inverse of a.source.
+	for n, o := range a.source {
 		if o != none {
-			to[o] = int32(n)
+			target[o] = int32(n)
 		}
 	}
-	// A joined line is kept without being continued, and must not look removed.
-	removed := func(o int) bool { return !a.kept[o] }
-	slideRuns(a.old, to, a.from, removed, a.removalCost, func(was, is int) { a.kept[was], a.kept[is] = false, true }, a.new)
-	added := func(n int) bool { return a.from[n] == none }
-	slideRuns(a.new, a.from, to, added, a.additionCost, func(int, int) {}, a.old)
+	old, new := pairedLines{a.old, target}, pairedLines{a.new, a.source}
+	// A joined line is kept without having a partner, and must not look removed.
+	isRemoved := func(o int) bool { return !a.kept[o] }
+	for from, to := range stretches(len(a.old), isRemoved) {
+		slideToCheapest(old, new, span{from, to}, a.removalCost, func(giver, taker int) {
+			a.kept[giver] = false
+			a.kept[taker] = true
+		})
+	}
+	isAdded := func(n int) bool { return a.source[n] == none }
+	for from, to := range stretches(len(a.new), isAdded) {
+		slideToCheapest(new, old, span{from, to}, a.additionCost, func(int, int) {})
+	}
 }
 
-// slideRuns moves each run of loose lines to where it costs least. partners pairs lines with others,
-// back is its inverse, and moved is told of each line that hands its partner on.
-func slideRuns(lines []Line, partners, back []int32, loose func(int) bool, cost func(from, to int) int, moved func(was, is int), others []Line) {
-	// A line can be passed if it simply continues its like, and the run has its like at the far end.
-	passable := func(i, far int) bool {
-		return i >= 0 && i < len(lines) && partners[i] != none && lines[i].Key == lines[far].Key && others[partners[i]].Key == lines[i].Key
+// pairedLines is one version's lines, each with the index of its partner in the other version, or none.
+type pairedLines struct {
+	lines    []Line
+	partners []int32
+}
+
+// slideToCheapest moves a stretch of unpaired lines to where it costs least. Each line that the stretch
+// passes hands its partner to an equal line at the stretch's other end, and onHandOver is told of both.
+func slideToCheapest(own, other pairedLines, unpaired span, cost func(from, to int) int, onHandOver func(giver, taker int)) {
+	from, to := unpaired.from, unpaired.to
+	canHandOver := func(giver, taker int) bool {
+		if !sameText(own.lines, giver, own.lines, taker) {
+			return false
+		}
+		return sameText(own.lines, giver, other.lines, int(own.partners[giver]))
 	}
-	hand := func(was, is int) {
-		partners[is], partners[was] = partners[was], none
-		back[partners[is]] = int32(is)
-		moved(was, is)
+	up, down := 0, 0
+	for up < maxSlide && canHandOver(from-up-1, to-up-1) {
+		up++
 	}
-	for from, to := range stretches(len(lines), loose) {
-		up, down := 0, 0
-		for up < maxSlide && passable(from-up-1, to-up-1) {
-			up++
+	for down < maxSlide && canHandOver(to+down, from+down) {
+		down++
+	}
+	if up+down == 0 {
+		return
+	}
+	bestShift, leastCost := down, cost(from+down, to+down)
+	for shift := down - 1; shift >= -up; shift-- {
+		if c := cost(from+shift, to+shift); c < leastCost {
+			bestShift, leastCost = shift, c
 		}
-		for down < maxSlide && passable(to+down, from+down) {
-			down++
-		}
-		if up+down == 0 {
-			continue
-		}
-		best, least := down, cost(from+down, to+down)
-		for by := down - 1; by >= -up; by-- {
-			if c := cost(from+by, to+by); c < least {
-				best, least = by, c
-			}
-		}
-		for i := range best {
-			hand(to+i, from+i)
-		}
-		for i := range -best {
-			hand(from-i-1, to-i-1)
-		}
+	}
+	handOver := func(giver, taker int) {
+		partner := own.partners[giver]
+		own.partners[giver] = none
+		own.partners[taker] = partner
+		other.partners[partner] = int32(taker)
+		onHandOver(giver, taker)
+	}
+	for i := range bestShift {
+		handOver(to+i, from+i)
+	}
+	for i := range -bestShift {
+		handOver(from-i-1, to-i-1)
 	}
 }
 
@@ -74,7 +90,7 @@ func (a *alignment) removalCost(from, to int) (cost int) {
 			cost += 4 * maxSlide
 		}
 	}
-	// Only the ends of a run differ from place to place.
+	// Only the ends of a stretch differ from place to place.
 	for i := range min(to-from, maxSlide) {
 		for _, line := range [...]Line{a.old[from+i], a.old[to-1-i]} {
 			if line.ID == Human {
