@@ -267,6 +267,51 @@ func TestWhatAnEditorRejectsGetsAWarning(t *testing.T) {
 	}
 }
 
+func TestTheKeysComeFromTheEditorsDescription(t *testing.T) {
+	editor := schemas.EditorNamed("cursor")
+	editor.Shape.Keys.Command, editor.Shape.Keys.Timeout, editor.Shape.Keys.Version = "bash", "timeoutSec", "$version"
+	w := newWorld(t, "cursor", nil)
+	w.editor = editor
+	w.apply(on(schemas.Stop, "run", timeout(time.Second)))
+	w.means(`{"$version":1,"hooks":{"stop":[{"bash":"run","timeoutSec":1}]}}`)
+}
+
+func TestAManifestIsWrittenWholeUntilItIsEdited(t *testing.T) {
+	const manifest = "{\n  \"name\": \"x7\"\n}\n"
+	files, _, err := declaration{counted: true}.render("x-code")
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, want := newWorld(t, "x-code", nil), files[1].Want
+	step := func(want Want) {
+		result := w.patch(0, want)
+		w.data, w.records[0] = result.Data, result.Record
+	}
+	step(want)
+	w.holds([]byte(manifest))
+	if w.records[0].Whole == nil {
+		t.Errorf("the file is not owned whole: %+v", w.records[0])
+	}
+	w.data = []byte(`{"name":"x7"}`)
+	step(Want{})
+	w.holds(nil)
+
+	step(want)
+	w.data = []byte(`{"version":"2"}`)
+	step(want)
+	w.holds([]byte(`{"version":"2","name":"x7"}`))
+
+	// A record that lists the manifest's members still takes the file away.
+	const listed = `{"settings":[{"path":["name"],"role":"required","value":"\"x7\""}],"origins":[{"path":null}],"createdFile":true}`
+	w.data, w.records[0] = []byte(manifest), Record{}
+	if err := json.Unmarshal([]byte(listed), &w.records[0]); err != nil {
+		t.Fatal(err)
+	}
+	step(want)
+	step(Want{})
+	w.holds(nil)
+}
+
 // BenchmarkPatch applies to, and destroys from, files of the shapes that make x7 do most. Ten times
 // the entries should take about ten times as long.
 func BenchmarkPatch(b *testing.B) {

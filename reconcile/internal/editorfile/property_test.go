@@ -9,7 +9,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/x7-code-line/x7/reconcile/internal/editorfile/format"
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
+	"github.com/x7-code-line/x7/schemas"
 )
 
 // Each apply in these properties also demands an empty second plan: see world.applyAs.
@@ -100,7 +102,7 @@ func TestDestroyKeepsEveryByteOfEditsMadeElsewhere(t *testing.T) {
 		editor := anyEditor(t)
 		original := []byte(anyFormatting(t, anyFile(t, editor, false)))
 		w, twin := newWorld(t, editor.Name, original), newWorld(t, editor.Name, original)
-		if editor.Shape.Version > 0 && w.parse().Root().Member(versionKey) == nil {
+		if editor.Shape.Version > 0 && w.parse().Root().Member("version") == nil {
 			t.Skip("the version that x7 adds stays for the sake of the user's hooks")
 		}
 		for i := range rapid.IntRange(1, 3).Draw(t, "applies") {
@@ -137,7 +139,7 @@ func TestTheUsersHooksSurviveAndCodexsKeepTheirPlaces(t *testing.T) {
 			if after := foreign(); !slices.Equal(before, after) {
 				t.Fatalf("the user's hooks\n%q\nbecame\n%q", before, after)
 			}
-			if event := editor.Events.Portable[oneOf(t, "event", testEvents...)][0]; !w.records[0].empty() {
+			if event := editor.Events.Portable[oneOf(t, "event", testEvents...)][0]; !w.records[0].Empty() {
 				w.addEntry(event, anyEntry(t, editor, foreignCommands))
 			}
 		}
@@ -199,13 +201,16 @@ func (w *world) addEntry(event, entry string) {
 func (w *world) fulfils(d declaration) {
 	w.t.Helper()
 	want, handlers := d.want(w.t, w.editor.Name), w.handlers()
-	for _, h := range want.handlers {
+	shape := w.editor.Shape
+	for _, h := range want.Hooks {
 		copies := 0
 		for _, found := range handlers {
 			sameMatcher := found.matcher == h.Matcher || slices.Contains(w.editor.Events.IgnoreMatcher, h.Event)
-			if found.event == h.Event && callOf(found.node) == h.call && sameMatcher {
-				if copies++; !covers(found.node, jsonedit.Value(h.Fields)) {
-					w.t.Fatalf("%s is not %s", found.node.JSON(), h.Fields)
+			call := format.NewCall(shape.Keys, found.command, func(key string) string { return found.node.Member(key).JSON() })
+			if found.event == h.Event && call == h.Call(shape.Keys) && sameMatcher {
+				copies++
+				if !spells(shape, found.node, h) {
+					w.t.Fatalf("%s is not %+v", found.node.JSON(), h)
 				}
 			}
 		}
@@ -216,6 +221,21 @@ func (w *world) fulfils(d declaration) {
 	if settings := jsonedit.Value(d.settings); settings.Last() != nil && !covers(w.parse().Root(), settings) {
 		w.t.Fatalf("%s is not in\n%s", d.settings, w.data)
 	}
+}
+
+// spells reports whether a handler has all that a hook asks for.
+func spells(shape schemas.Shape, handler *jsonedit.Node, h format.Hook) bool {
+	fields := append([]format.Field{{Key: "command", Value: jsonedit.Quote(h.Command)}}, h.Fields...)
+	if shape.Typed {
+		fields = append(fields, format.Field{Key: "type", Value: `"command"`})
+	}
+	if h.Timeout > 0 {
+		fields = append(fields, format.Field{Key: "timeout", Value: fmt.Sprint(int64(h.Timeout / shape.TimeoutUnit))})
+	}
+	for _, override := range h.Overrides {
+		fields = append(fields, format.Field{Key: shape.CommandKeys[override.OS], Value: jsonedit.Quote(override.Command)})
+	}
+	return !slices.ContainsFunc(fields, func(f format.Field) bool { return !covers(handler.Member(f.Key), jsonedit.Value(f.Value)) })
 }
 
 // covers reports whether part is merged into whole.

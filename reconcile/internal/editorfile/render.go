@@ -4,24 +4,21 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/x7-code-line/x7/desired"
 	"github.com/x7-code-line/x7/reconcile/internal/command"
+	"github.com/x7-code-line/x7/reconcile/internal/editorfile/format"
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
 	"github.com/x7-code-line/x7/schemas"
 )
 
-const (
-	versionKey      = "version"
-	countingTimeout = 30 * time.Second
-)
+const countingTimeout = 30 * time.Second
 
 // File is one of an editor's files, and what x7 wants in it.
 type File struct {
 	Editor *schemas.Editor
-	Name   string // a slash-separated path under the editor's folder
+	Name   string // Name is a slash-separated path under the editor's folder.
 	Want   Want
 
 	// OSSpecific holds the commands that suit only this OS, which deserve a warning in a tracked file.
@@ -30,19 +27,21 @@ type File struct {
 	LocalPath []string
 }
 
-// hook is a declared hook, or a counting one.
-type hook struct {
+// declaredHook is a hook of x7.yaml, or a counting hook in the same terms.
+type declaredHook struct {
 	desired.Hook
-	counting string // the command of x7's that it runs
+	counting string // A counting hook runs this command of x7's.
 }
 
+// renderer works out what one editor should have.
 type renderer struct {
-	m        schemas.Machine
-	state    *desired.State
-	editor   *schemas.Editor
-	scope    desired.Scope
-	hooks    File
-	warnings []string
+	machine schemas.Machine
+	state   *desired.State
+	editor  *schemas.Editor
+	paths   pathSpeller
+
+	hooksFile File
+	warnings  []string
 }
 
 // Render returns the files in which something is wanted for one editor, the hooks file first.
@@ -51,9 +50,13 @@ func Render(m schemas.Machine, state *desired.State, editor desired.Editor) (fil
 	if e == nil {
 		return nil, nil, fmt.Errorf("%q is not an editor that x7 knows", editor.Name)
 	}
-	r := &renderer{m: m, state: state, editor: e, scope: editor.Scope, hooks: File{Editor: e, Name: HooksFile(editor)}}
+	r := &renderer{
+		machine: m, state: state, editor: e,
+		paths:     pathSpeller{home: m.Home, state: state, scope: editor.Scope},
+		hooksFile: File{Editor: e, Name: HooksFile(editor)},
+	}
 	for _, h := range r.allHooks() {
-		if err := r.render(h); err != nil {
+		if err := r.addHook(h); err != nil {
 			if h.counting == "" {
 				err = fmt.Errorf("hook %q: %w", h.Name, err)
 			}
@@ -61,22 +64,16 @@ func Render(m schemas.Machine, state *desired.State, editor desired.Editor) (fil
 		}
 	}
 
-	files = []File{r.hooks}
-	if len(r.hooks.Want.handlers) > 0 {
-		files[0].Want.binary = state.Binary
-		if e.Shape.Version > 0 {
-			files[0].Want.settings = []setting{{jsonedit.Path{versionKey}, required, strconv.Itoa(e.Shape.Version)}}
-		}
-		manifest := File{Editor: e, Name: e.Files.Manifest}
-		for _, member := range jsonedit.Value(e.Files.ManifestJSON).Children() {
-			manifest.Want.settings = append(manifest.Want.settings, setting{jsonedit.Path{member.Key()}, required, member.JSON()})
-		}
-		files = append(files, manifest)
+	files = []File{r.hooksFile}
+	if len(r.hooksFile.Want.Hooks) > 0 {
+		files[0].Want.Binary = state.Binary
+		files = append(files, File{Editor: e, Name: e.Files.Manifest, Want: Want{Required: e.Files.ManifestJSON, Owned: true}})
 	}
-	if files, err = r.withSettings(files, string(editor.Settings)); err != nil {
+	files, err = r.withSettings(files, string(editor.Settings))
+	if err != nil {
 		return nil, nil, r.inConfig(err)
 	}
-	return slices.DeleteFunc(files, func(f File) bool { return f.Want.empty() }), r.warnings, nil
+	return slices.DeleteFunc(files, func(f File) bool { return f.Want.Empty() }), r.warnings, nil
 }
 
 // HooksFile returns the Name of the File that takes a known editor's hooks.
@@ -88,6 +85,7 @@ func HooksFile(editor desired.Editor) string {
 	return files.Hooks
 }
 
+// inConfig names the configuration file in an error.
 func (r *renderer) inConfig(err error) error {
 	if r.state.File == "" {
 		return err
@@ -95,18 +93,20 @@ func (r *renderer) inConfig(err error) error {
 	return fmt.Errorf("%s: %w", r.state.File, err)
 }
 
-func (r *renderer) warn(format string, args ...any) {
-	if warning := fmt.Sprintf(format, args...); !slices.Contains(r.warnings, warning) {
+func (r *renderer) warn(message string, args ...any) {
+	warning := fmt.Sprintf(message, args...)
+	if !slices.Contains(r.warnings, warning) {
 		r.warnings = append(r.warnings, warning)
 	}
 }
 
+// withSettings adds the declared settings to the hooks file, or to a file of their own.
 func (r *renderer) withSettings(files []File, settings string) ([]File, error) {
-	if settings == "" {
+	value, names := jsonedit.Value(settings), r.editor.Files
+	if value.Last() == nil {
 		return files, nil
 	}
-	leaves, names := flatten(nil, jsonedit.Value(settings)), r.editor.Files
-	if len(leaves) > 0 && names.Settings == "" {
+	if names.Settings == "" {
 		return nil, fmt.Errorf("%s has no JSON settings file for `settings:` to go into: remove that key", r.editor.Title)
 	}
 	file := &files[0]
@@ -114,17 +114,17 @@ func (r *renderer) withSettings(files []File, settings string) ([]File, error) {
 		files = append(files, File{Editor: r.editor, Name: names.Settings})
 		file = &files[len(files)-1]
 	}
-	file.Want.settings = append(file.Want.settings, leaves...)
-	r.noteLocalPaths(file, jsonedit.Value(settings))
+	file.Want.Settings = settings
+	file.LocalPath = append(file.LocalPath, r.paths.localStrings(value)...)
 	return files, nil
 }
 
 // allHooks returns the counting hooks, if anything is counted, and then the declared ones.
-func (r *renderer) allHooks() []hook {
-	var hooks []hook
+func (r *renderer) allHooks() []declaredHook {
+	var hooks []declaredHook
 	count := func(verb string, event desired.Event, tools ...schemas.ToolKind) {
 		timeout := min(countingTimeout, cmp.Or(r.editor.Shape.MaxTimeout, countingTimeout))
-		hooks = append(hooks, hook{desired.Hook{Events: []desired.Event{event}, Tools: tools, Timeout: timeout}, verb})
+		hooks = append(hooks, declaredHook{desired.Hook{Events: []desired.Event{event}, Tools: tools, Timeout: timeout}, verb})
 	}
 	if len(r.state.Repos) > 0 {
 		writers := []schemas.ToolKind{schemas.EditTool, schemas.ShellTool, schemas.MCPTool}
@@ -137,36 +137,38 @@ func (r *renderer) allHooks() []hook {
 		count(command.Stop, desired.Event{Name: string(schemas.Stop)})
 	}
 	for _, declared := range r.state.Hooks {
-		hooks = append(hooks, hook{Hook: declared})
+		hooks = append(hooks, declaredHook{Hook: declared})
 	}
 	return hooks
 }
 
-func (r *renderer) render(h hook) error {
+// addHook wants a hook on each of the editor's events that it asks for.
+func (r *renderer) addHook(h declaredHook) error {
 	events := r.nativeEvents(h)
 	if len(events) == 0 {
 		return nil
 	}
-	template, err := r.handler(h)
-	if err != nil || template.Command == "" {
+	hook, err := r.wantedHook(h)
+	if err != nil || hook.Command == "" {
 		return err
 	}
+	want, keys := &r.hooksFile.Want, r.editor.Shape.Keys
 	for _, event := range events {
-		w := template
-		w.Event, w.Matcher = event, r.matcher(h, event)
-		if slices.ContainsFunc(r.hooks.Want.handlers, func(other handler) bool {
-			return other.Event == w.Event && other.Matcher == w.Matcher && other.call == w.call
-		}) {
+		hook.Event, hook.Matcher = event, r.matcher(h, event)
+		isRepeat := slices.ContainsFunc(want.Hooks, func(earlier format.Hook) bool {
+			return earlier.Event == hook.Event && earlier.Matcher == hook.Matcher && earlier.Call(keys) == hook.Call(keys)
+		})
+		if isRepeat {
 			r.warn("hook %q: an earlier hook runs the same command on %s's %s, so it is written once", h.Name, r.editor.Title, event)
 			continue
 		}
-		r.hooks.Want.handlers = append(r.hooks.Want.handlers, w)
+		want.Hooks = append(want.Hooks, hook)
 	}
 	return nil
 }
 
 // nativeEvents returns this editor's events for a hook, each once.
-func (r *renderer) nativeEvents(h hook) []string {
+func (r *renderer) nativeEvents(h declaredHook) []string {
 	var events []string
 	for _, event := range h.Events {
 		var names []string
@@ -174,7 +176,8 @@ func (r *renderer) nativeEvents(h hook) []string {
 		case event.Owner == r.editor.Name:
 			names = []string{event.Name}
 		case event.Owner == "" && (len(h.Editors) == 0 || slices.Contains(h.Editors, r.editor.Name)):
-			if names = r.editor.Events.Portable[schemas.Event(event.Name)]; len(names) == 0 {
+			names = r.editor.Events.Portable[schemas.Event(event.Name)]
+			if len(names) == 0 {
 				r.warn("hook %q: %s has no %s event, so the hook does not run there", h.Name, r.editor.Title, event.Name)
 			}
 		}
@@ -188,7 +191,7 @@ func (r *renderer) nativeEvents(h hook) []string {
 }
 
 // matcher returns a hook's matcher on one native event.
-func (r *renderer) matcher(h hook, event string) string {
+func (r *renderer) matcher(h declaredHook, event string) string {
 	if slices.Contains(r.editor.Events.IgnoreMatcher, event) {
 		if h.Matcher != "" {
 			r.warn("hook %q: %s ignores a matcher on %s, so the hook always runs there", h.Name, r.editor.Title, event)

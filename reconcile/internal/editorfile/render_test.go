@@ -83,7 +83,7 @@ func TestCommands(t *testing.T) {
 				t.Fatal(err)
 			}
 			f := files[0]
-			if got := f.Want.handlers[0].Command; got != c.want || (f.OSSpecific != nil) != c.oneOS || (f.LocalPath != nil) != c.oneMachine {
+			if got := f.Want.Hooks[0].Command; got != c.want || (f.OSSpecific != nil) != c.oneOS || (f.LocalPath != nil) != c.oneMachine {
 				t.Errorf("got %q, for one OS %q, for one machine %q", got, f.OSSpecific, f.LocalPath)
 			}
 		})

@@ -90,12 +90,12 @@ func (w *world) destroy()            { w.t.Helper(); w.applyAs(0, declaration{})
 func (w *world) applyAs(base int, d declaration) {
 	w.t.Helper()
 	want := d.want(w.t, w.editor.Name)
-	if want.empty() && w.records[base].empty() {
+	if want.Empty() && w.records[base].Empty() {
 		return // the planner leaves alone a file that is neither declared nor on record
 	}
 	result := w.patch(base, want)
 	w.data, w.records[base], w.warnings = result.Data, result.Record, result.Warnings
-	if want.empty() {
+	if want.Empty() {
 		return
 	}
 	if again := w.patch(base, want); !bytes.Equal(again.Data, w.data) {

@@ -1,4 +1,4 @@
-package editorfile
+package mergedjson
 
 import (
 	"github.com/tidwall/gjson"
@@ -15,15 +15,15 @@ type object struct {
 
 func (o *object) set(key, value string) {
 	if o.err == nil {
-		o.json, o.err = sjson.SetRaw(o.json, literal(key), value)
+		o.json, o.err = sjson.SetRaw(o.json, sjsonPath(key), value)
 	}
 }
 
 func (o *object) delete(key string) {
 	if o.err == nil {
-		o.json, o.err = sjson.Delete(o.json, literal(key))
+		o.json, o.err = sjson.Delete(o.json, sjsonPath(key))
 	}
 }
 
-// literal returns the sjson path of a key that may hold dots or wildcards, or be a number.
-func literal(key string) string { return ":" + gjson.Escape(key) }
+// sjsonPath returns the sjson path of a key that may hold dots or wildcards, or be a number.
+func sjsonPath(key string) string { return ":" + gjson.Escape(key) }
