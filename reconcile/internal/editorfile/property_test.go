@@ -157,7 +157,10 @@ func TestTheLastOfTwoBasesToLeaveRestoresTheFile(t *testing.T) {
 		editor := anyEditor(t)
 		original := anyBytes(t, editor, false)
 		w := newWorld(t, editor.Name, original)
-		current := make([]declaration, 2) // not an array: Go 1.26.8 frees what one holds between two reads of current[i]
+		// Go 1.26.8 miscompiles an array here. It works out the address of current[1-leaving] once for both
+		// reads, and marks the array as dead from then on (see -gcflags=-live), so a collection between
+		// the reads frees the hooks. With an array, GOGC=1 GODEBUG=clobberfree=1 makes this test crash.
+		current := make([]declaration, 2)
 		for range rapid.IntRange(2, 5).Draw(t, "applies") {
 			base := oneOf(t, "base", 0, 1)
 			current[base] = anyDeclaration(t, editor)
