@@ -1,82 +1,81 @@
 package desired
 
 import (
+	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 
+	"github.com/x7-code-line/x7/desired/internal/editorrules"
+	"github.com/x7-code-line/x7/desired/internal/layers"
+	"github.com/x7-code-line/x7/desired/internal/problem"
 	"github.com/x7-code-line/x7/schemas"
 )
 
-func editorNames() []string {
-	var names []string
-	for _, editor := range schemas.Editors() {
-		names = append(names, editor.Name)
-	}
-	return names
-}
-
-// editorNamed reports an unknown name, and returns nil for it.
-func (r *report) editorNamed(name string, at position) *schemas.Editor {
-	editor := schemas.EditorNamed(strings.TrimSpace(name))
-	switch {
-	case editor != nil:
-	case strings.Contains(name, ","):
-		r.fail(at, "unknown editor %q; write several as a list: [%s]", name, name)
-	case slices.Contains([]string{"scope", "local", "settings"}, name):
-		r.fail(at, "unknown editor %q; indent it under an editor's name", name)
-	default:
-		r.fail(at, "unknown editor %q; %s", name, advice(name, editorNames()))
-	}
-	return editor
-}
-
-func (l *loader) editors() []Editor {
+// resolveEditors returns the editors that the configuration names, or the default ones if it has no `editors`.
+func (l *loader) resolveEditors() []Editor {
 	var editors []Editor
-	for _, contract := range schemas.Editors() {
-		config, named := l.config.Editors[contract.Name]
-		if named || contract.Default && !l.isSet("editors") {
-			editors = append(editors, l.editor(contract, config))
+	for _, description := range schemas.Editors() {
+		config, isNamed := l.merged.Config.Editors[description.Name]
+		if isNamed || (description.Default && !l.merged.IsSet("editors")) {
+			editors = append(editors, l.resolveEditor(description, config))
 		}
 	}
 	return editors
 }
 
-func (l *loader) editor(contract *schemas.Editor, config schemas.EditorConfig) Editor {
-	path, files := keyPath("editors").to(contract.Name), contract.Files
+func (l *loader) resolveEditor(description *schemas.Editor, config schemas.EditorConfig) Editor {
+	key := layers.Key("editors").Child(description.Name)
 	editor := Editor{
-		Name: contract.Name, Scope: Scope(strings.ToLower(config.Scope)), Local: config.Local,
-		Settings: l.objectJSON(path.to("settings"), config.Settings),
+		Name:     description.Name,
+		Scope:    l.resolveScope(description, config.Scope, l.merged.Position(key.Child("scope"))),
+		Local:    config.Local,
+		Settings: l.merged.ObjectJSON(key.Child("settings"), config.Settings),
 	}
-	switch at := l.at[path.to("scope")]; editor.Scope {
-	case "":
-		editor.Scope = ScopeBase
-	case ScopeBase, ScopeRepos:
-	case ScopeUser:
-		if files.NoUserScope {
-			l.fail(at, "%s has no user scope that x7 can write: use scope base or repos", contract.Title)
-		}
-	default:
-		l.fail(at, "unknown scope %q; %s", config.Scope, advice(config.Scope, []string{string(ScopeBase), string(ScopeRepos), string(ScopeUser)}))
-	}
-	switch at := l.at[path.to("local")]; {
-	case !editor.Local:
-	case files.Local == "":
-		l.fail(at, "%s has no local file for hooks: remove local", contract.Title)
-	case editor.Scope == ScopeUser:
-		l.fail(at, "%s reads %s only in a project: remove local, or use scope base or repos", contract.Title, files.Local)
-	}
-	if editor.Settings != nil && files.Settings == "" {
-		l.fail(l.at[path.to("settings")], "%s has no JSON settings file for x7 to merge into: remove settings", contract.Title)
-	}
-	if editor.Settings != nil && files.Settings != "" {
-		for _, field := range l.conduct(contract).Loading.Settings {
-			if cause := misfit(field, editor.Settings); cause != "" {
-				l.fail(l.at[path.to("settings").to(strings.Split(field.Path, ".")...)], "%s drops its whole settings file unless %s", contract.Title, cause)
-			}
+	if editor.Local {
+		at := l.merged.Position(key.Child("local"))
+		if description.Files.Local == "" {
+			l.problems.Fail(at, "%s has no local file for hooks: remove local", description.Title)
+		} else if editor.Scope == ScopeUser {
+			l.problems.Fail(at, "%s reads %s only in a project: remove local, or use scope base or repos", description.Title, description.Files.Local)
 		}
 	}
-	if key := contract.Shape.HooksKey; key != "" && config.Settings[key] != nil {
-		l.fail(l.at[path.to("settings", key)], "settings cannot hold %q: declare hooks under the top-level hooks key", key)
+	if editor.Settings != nil {
+		l.checkSettings(description, key.Child("settings"), editor.Settings)
+	}
+	if hooksKey := description.Shape.HooksKey; hooksKey != "" && config.Settings[hooksKey] != nil {
+		l.problems.Fail(l.merged.Position(key.Child("settings", hooksKey)),
+			"settings cannot hold %q: declare hooks under the top-level hooks key", hooksKey)
 	}
 	return editor
+}
+
+func (l *loader) resolveScope(description *schemas.Editor, written string, at problem.Position) Scope {
+	scopes := []string{string(ScopeBase), string(ScopeRepos), string(ScopeUser)}
+	scope := cmp.Or(Scope(strings.ToLower(written)), ScopeBase)
+	if !slices.Contains(scopes, string(scope)) {
+		l.problems.Fail(at, "unknown scope %q; %s", written, problem.Suggest(written, scopes))
+	}
+	if scope == ScopeUser && description.Files.NoUserScope {
+		l.problems.Fail(at, "%s has no user scope that x7 can write: use scope base or repos", description.Title)
+	}
+	return scope
+}
+
+// checkSettings refuses settings that have no file to go into, or that would make the editor drop that file.
+func (l *loader) checkSettings(description *schemas.Editor, key layers.Key, settings json.RawMessage) {
+	if description.Files.Settings == "" {
+		l.problems.Fail(l.merged.Position(key), "%s has no JSON settings file for x7 to merge into: remove settings", description.Title)
+		return
+	}
+	for _, field := range l.conducts.Of(description).Loading.Settings {
+		if requirement := editorrules.UnmetRequirement(field, settings); requirement != "" {
+			at := l.merged.Position(key.Child(strings.Split(field.Path, ".")...))
+			l.problems.Fail(at, "%s drops its whole settings file unless %s", description.Title, requirement)
+		}
+	}
+}
+
+func hasReposScope(editors []Editor) bool {
+	return slices.ContainsFunc(editors, func(editor Editor) bool { return editor.Scope == ScopeRepos })
 }

@@ -1,30 +1,33 @@
 package desired
 
 import (
-	"errors"
 	"fmt"
 
+	"github.com/x7-code-line/x7/desired/internal/bases"
+	"github.com/x7-code-line/x7/desired/internal/edits"
+	"github.com/x7-code-line/x7/desired/internal/legacy"
+	"github.com/x7-code-line/x7/desired/internal/source"
 	"github.com/x7-code-line/x7/schemas"
 )
 
-// SetEnabled sets `enabled` in x7.local.yaml. It returns the state that results, for its edits and
-// its switch to be applied alone. A repository that has gone does not stop it.
+// SetEnabled sets `enabled` in x7.local.yaml. It returns the state that results, of which the caller
+// applies only Edits and Enabled. A repository that has gone does not stop it.
 func SetEnabled(options Options, on bool) (*State, error) {
 	m := options.Machine
-	src, err := findSwitch(options)
+	src, err := source.FindForEnable(source.Query(options))
 	if err != nil {
 		return nil, err
 	}
-	r := newRevision(m, src)
-	if err := r.setEnabled(on); err != nil {
+	pending := edits.New(m, src)
+	if err := pending.SetEnabled(on); err != nil {
 		return nil, err
 	}
-	l, err := r.load()
+	l, err := newLoader(m, src, pending.Unsaved())
 	if err != nil {
 		return nil, err
 	}
-	l.lenient = true
-	state, err := l.state()
+	l.allowMissingRepos = true
+	state, err := l.resolve()
 	if err != nil {
 		return nil, err
 	}
@@ -32,51 +35,25 @@ func SetEnabled(options Options, on bool) (*State, error) {
 		return nil, fmt.Errorf("X7_ENABLED=%s overrides %s, so the next apply would undo this: unset it first",
 			m.Getenv("X7_ENABLED"), schemas.LocalConfigFile)
 	}
-	// Only the base's state is written, and a base that this file was applied to is already chosen.
-	var chosen []string
-	if base, ok := appliedFrom(m, src.file); ok && base == state.Base {
-		chosen = append(chosen, base, schemas.StateDir(base))
+
+	// Only the base's state folder is written. The user has already chosen a base that this file was applied to.
+	var chosenFolders []string
+	if base, ok := bases.AppliedFrom(m, src.File); ok && base == state.Base {
+		chosenFolders = []string{base, schemas.StateDir(base)}
 	}
-	written := &State{Base: state.Base}
-	if err := l.confine(written, chosen); err != nil {
+	state.confinement, err = l.confine(&State{Base: state.Base}, chosenFolders)
+	if err != nil {
 		return nil, err
 	}
-	state.confinement, state.Warnings = written.confinement, nil
-	if oldInstallIn(state.Base) != "" {
-		r.warnings = append(r.warnings, "the hooks are still those of the npm package: run `x7 install --dir ...` in "+state.Base+" to replace them")
-	} else if !isInstalled(state.Base) {
-		r.warnings = append(r.warnings, "nothing is installed from "+state.Base+" yet: this takes effect with `x7 apply`")
-	}
-	return r.finish(state)
-}
 
-// findSwitch puts the base whose hooks run here before any file that merely lies nearer, as in a
-// linked worktree. Outside any project it takes the newest base, as x7-code-line did.
-func findSwitch(options Options) (source, error) {
-	m := options.Machine
-	if namedFile(options) != "" {
-		return find(options)
+	state.Warnings = nil // The warnings about other keys do not concern this command.
+	if legacy.IsInstalled(state.Base) {
+		pending.Warn("the hooks are still those of the npm package: run `x7 install --dir ...` in " + state.Base + " to replace them")
+	} else if !bases.IsInstalled(state.Base) {
+		pending.Warn("nothing is installed from " + state.Base + " yet: this takes effect with `x7 apply`")
 	}
-	if m.Getenv(schemas.BaseVar) != "" {
-		return sourceOfNamedBase(m)
+	if err := state.addEdits(pending); err != nil {
+		return nil, err
 	}
-	here := schemas.RealPath(m.Dir)
-	if isOwnBase(m, here) {
-		return sourceOfBase(m, here)
-	}
-	if repo, ok := schemas.FindRepository(here); ok {
-		if base, ok := schemas.BaseCounting(m, repo); ok {
-			return sourceOfBase(m, base.Dir)
-		}
-	}
-	if old := oldBaseFor(m); old != "" {
-		return sourceOfBase(m, old)
-	}
-	src, err := find(options)
-	if errors.As(err, new(nowhereError)) {
-		for base := range schemas.Bases(m) {
-			return sourceOfBase(m, base.Dir)
-		}
-	}
-	return src, err
+	return state, nil
 }

@@ -3,6 +3,8 @@ package desired
 import (
 	"os"
 	"testing"
+
+	"github.com/x7-code-line/x7/desired/internal/edits"
 )
 
 func TestSwitchFindsItsBase(t *testing.T) {
@@ -27,7 +29,7 @@ func TestSwitchFindsItsBase(t *testing.T) {
 		state, err := SetEnabled(Options{Machine: w.machine}, false)
 		w.must(err)
 		w.same(state.Enabled, false)
-		w.same(w.edited(state), map[string]string{"$W/base/x7.local.yaml": localHeader + "enabled: false\n"})
+		w.same(w.edited(state), map[string]string{"$W/base/x7.local.yaml": edits.LocalHeader + "enabled: false\n"})
 	})
 }
 

@@ -4,175 +4,247 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/x7-code-line/x7/desired/internal/editorrules"
+	"github.com/x7-code-line/x7/desired/internal/layers"
+	"github.com/x7-code-line/x7/desired/internal/problem"
 	"github.com/x7-code-line/x7/schemas"
 )
 
-func (l *loader) hooks(editors []Editor) []Hook {
+// resolveHooks returns the declared hooks, checked against the editors that will get them.
+func (l *loader) resolveHooks(editors []Editor) []Hook {
 	var hooks []Hook
-	for _, name := range declaredOrder(l.origins, "hooks", l.config.Hooks) {
-		d := declaration{loader: l, name: name, path: keyPath("hooks").to(name), config: l.config.Hooks[name]}
+	for _, name := range l.merged.HookNames() {
+		entry := hookEntry{name: name, config: l.merged.Config.Hooks[name], merged: l.merged, problems: l.problems}
 		// The local file switches a shared hook off by leaving it no events.
-		if len(d.config.Events) == 0 && d.where("events").source == l.source.localFile() && d.has("events") {
+		eventsAreLocal := entry.has("events") && entry.position("events").Origin == l.source.LocalFile()
+		if eventsAreLocal && len(entry.config.Events) == 0 {
 			continue
 		}
-		hooks = append(hooks, d.hook(editors))
+		hook := entry.resolve()
+		checkHookInEditors(entry, hook, editors, l.conducts)
+		hooks = append(hooks, hook)
 	}
 	return hooks
 }
 
-// declaration is one entry of `hooks`, merged.
-type declaration struct {
-	*loader
-	name   string
-	path   keyPath
-	config schemas.HookConfig
+// hookEntry is one entry of `hooks`, with its layers merged.
+type hookEntry struct {
+	name     string
+	config   schemas.HookConfig
+	merged   *layers.Merged
+	problems *problem.List
 }
 
-func (d declaration) has(key string) bool { return d.isSet(d.path.to(key)) }
-
-// where falls back on the hook's name for a key that is not set.
-func (d declaration) where(keys ...string) position {
-	return cmp.Or(d.at[d.path.to(keys...)], d.at[d.path])
+func (h hookEntry) key(names ...string) layers.Key {
+	return layers.Key("hooks").Child(h.name).Child(names...)
 }
 
-func (d declaration) refuse(at position, format string, args ...any) {
-	d.fail(at, "hook %q: %s", d.name, fmt.Sprintf(format, args...))
+func (h hookEntry) has(name string) bool { return h.merged.IsSet(h.key(name)) }
+
+// position returns where a key below the hook is set, or where the hook is if that key is not.
+func (h hookEntry) position(names ...string) problem.Position {
+	return cmp.Or(h.merged.Position(h.key(names...)), h.merged.Position(h.key()))
 }
 
-func (d declaration) caution(at position, format string, args ...any) {
-	d.warn(at, "hook %q: %s", d.name, fmt.Sprintf(format, args...))
+func (h hookEntry) fail(at problem.Position, format string, args ...any) {
+	h.problems.Fail(at, "hook %q: %s", h.name, fmt.Sprintf(format, args...))
 }
 
-func (d declaration) hook(editors []Editor) Hook {
-	hook := Hook{Name: d.name, Events: d.events(), Timeout: d.timeout(), Replaces: d.config.Replaces}
-	if strings.TrimSpace(d.name) == "" || strings.ContainsAny(d.name, "\r\n\x00") {
-		d.refuse(d.where(), "a hook's name is one line of text")
+func (h hookEntry) warn(at problem.Position, format string, args ...any) {
+	h.problems.Warn(at, "hook %q: %s", h.name, fmt.Sprintf(format, args...))
+}
+
+// resolve builds the Hook, and reports the mistakes that hold whichever editors are configured.
+func (h hookEntry) resolve() Hook {
+	if strings.TrimSpace(h.name) == "" || strings.ContainsAny(h.name, "\r\n\x00") {
+		h.fail(h.position(), "a hook's name is one line of text")
 	}
-	for i, name := range d.config.Editors {
-		if editor := d.editorNamed(name, d.where("editors", strconv.Itoa(i))); editor != nil {
-			hook.Editors = append(hook.Editors, editor.Name)
-		}
+	hook := Hook{
+		Name:     h.name,
+		Events:   h.resolveEvents(),
+		Editors:  h.resolveEditors(),
+		Timeout:  h.resolveTimeout(),
+		Replaces: h.config.Replaces,
+		Fields:   h.resolveFields(),
 	}
-	if d.has("editors") && len(d.config.Editors) == 0 {
-		d.refuse(d.where("editors"), "editors is empty: name some, or leave it out for all")
+	hook.Run, hook.RunOn, hook.Script = h.resolveCommand()
+	useTools, useMatcher := h.chooseBetween("tools", "matcher")
+	if useTools {
+		hook.Tools = h.resolveTools()
 	}
-	d.command(&hook)
-	d.selection(&hook)
-	for name, fields := range d.config.Fields {
-		if object := d.objectJSON(d.path.to("fields", name), fields); object != nil {
-			d.checkFields(schemas.EditorNamed(name), fields, object)
-			if hook.Fields == nil {
-				hook.Fields = map[string]json.RawMessage{}
-			}
-			hook.Fields[name] = object
-		}
-	}
-	for _, editor := range schemas.Editors() {
-		events := nativeEvents(hook, editor)
-		if slices.ContainsFunc(editors, func(e Editor) bool { return e.Name == editor.Name }) {
-			if len(events) > 0 {
-				d.checkAgainst(editor, hook, events)
-			}
-		} else if slices.Contains(hook.Editors, editor.Name) || slices.ContainsFunc(hook.Events, func(e Event) bool { return e.Owner == editor.Name }) {
-			d.caution(d.where(), "%s is not among the editors, so the hook is not installed there", editor.Name)
-		}
+	if useMatcher {
+		hook.Matcher = h.config.Matcher
 	}
 	if len(hook.Tools) > 0 && len(hook.Events) > 0 && !slices.ContainsFunc(hook.Events, mayConcernTool) {
-		d.caution(d.where("tools"), "tools has no effect, since none of its events is about a tool")
+		h.warn(h.position("tools"), "tools has no effect, since none of its events is about a tool")
 	}
 	return hook
 }
 
-// choose settles two keys that exclude each other: a later layer's choice replaces an earlier one's.
-func (d declaration) choose(a, b string) (useA, useB bool) {
-	if !d.has(a) || !d.has(b) {
-		return d.has(a), d.has(b)
+func (h hookEntry) resolveEvents() []Event {
+	if len(h.config.Events) == 0 {
+		h.fail(h.position("events"), "has no events: add some, such as `events: [stop]`")
 	}
-	atA, atB := d.where(a), d.where(b)
-	if atA.layer == atB.layer {
-		d.refuse(atB, "has both %s and %s: keep one", a, b)
+	var events []Event
+	for i, written := range h.config.Events {
+		event, ok := h.resolveEvent(written, h.position("events", strconv.Itoa(i)))
+		if ok && !slices.Contains(events, event) {
+			events = append(events, event)
+		}
 	}
-	return atA.layer >= atB.layer, atB.layer > atA.layer
+	return events
 }
 
-func (d declaration) command(hook *Hook) {
-	commands := map[string]string{"run": d.config.Run, "windows": d.config.Windows, "darwin": d.config.Darwin, "linux": d.config.Linux}
-	maps.DeleteFunc(commands, func(key, _ string) bool {
-		use, _ := d.choose(key, "script")
-		return !use
-	})
-	for key, command := range commands {
-		// Further on, such a character may well be part of a message.
-		if program, _, _ := strings.Cut(command, " "); lookalike(program) != "" {
-			d.caution(d.where(key), "%s starts with %q, which has %s", key, program, lookalike(program))
+// resolveEvent reads a portable event such as "stop", or a native one such as "git:pre-push".
+func (h hookEntry) resolveEvent(written string, at problem.Position) (Event, bool) {
+	owner, name, isNative := strings.Cut(written, ":")
+	if !isNative {
+		if !slices.Contains(schemas.PortableEvents(), schemas.Event(written)) {
+			h.fail(at, "unknown event %q; %s", written, editorrules.SuggestEvent(written))
+			return Event{}, false
+		}
+		return Event{Name: written}, true
+	}
+	owner, name = strings.ToLower(strings.TrimSpace(owner)), strings.TrimSpace(name)
+	if owner == Git {
+		if !slices.Contains(schemas.GitHookNames(), name) {
+			h.fail(at, "git has no hook %q; %s", name, problem.Suggest(name, schemas.GitHookNames()))
+			return Event{}, false
+		}
+		return Event{Owner: Git, Name: name}, true
+	}
+	editor := schemas.EditorNamed(owner)
+	if editor == nil {
+		h.fail(at, "unknown editor %q in the event %q; %s", owner, written, problem.Suggest(owner, append(editorrules.Names(), Git)))
+		return Event{}, false
+	}
+	complaint, usable := editorrules.CheckNativeEvent(editor, name)
+	if !usable {
+		h.fail(at, "%s", complaint)
+	} else if complaint != "" {
+		h.warn(at, "%s", complaint)
+	}
+	return Event{Owner: editor.Name, Name: name}, usable
+}
+
+// mayConcernTool reports whether an event is about a tool call. A native event that has no portable name might be.
+func mayConcernTool(event Event) bool {
+	portable := schemas.Event(event.Name)
+	if editor := schemas.EditorNamed(event.Owner); editor != nil {
+		portable = editor.Events.PortableName(event.Name)
+	}
+	return portable == schemas.PreTool || portable == schemas.PostTool || portable == ""
+}
+
+func (h hookEntry) resolveEditors() []string {
+	if h.has("editors") && len(h.config.Editors) == 0 {
+		h.fail(h.position("editors"), "editors is empty: name some, or leave it out for all")
+	}
+	var names []string
+	for i, written := range h.config.Editors {
+		editor, err := editorrules.Lookup(written)
+		if err != nil {
+			h.problems.Fail(h.position("editors", strconv.Itoa(i)), "%v", err)
+			continue
+		}
+		names = append(names, editor.Name)
+	}
+	return names
+}
+
+// chooseBetween settles two keys that exclude each other. The one from the later layer wins, and it
+// is a mistake if one layer sets both.
+func (h hookEntry) chooseBetween(a, b string) (useA, useB bool) {
+	if !h.has(a) || !h.has(b) {
+		return h.has(a), h.has(b)
+	}
+	atA, atB := h.position(a), h.position(b)
+	if atA.Layer == atB.Layer {
+		h.fail(atB, "has both %s and %s: keep one", a, b)
+	}
+	return atA.Layer >= atB.Layer, atB.Layer > atA.Layer
+}
+
+// resolveCommand returns either commands or a script, as the fields of Hook with these names hold them.
+func (h hookEntry) resolveCommand() (run string, runOn map[string]string, script string) {
+	written := map[string]string{"run": h.config.Run, "windows": h.config.Windows, "darwin": h.config.Darwin, "linux": h.config.Linux}
+	commands := map[string]string{}
+	for name, command := range written {
+		useCommand, _ := h.chooseBetween(name, "script")
+		if !useCommand {
+			continue
+		}
+		commands[name] = command
+		// Only the first word is checked. Further on, an odd character may well be part of a message.
+		program, _, _ := strings.Cut(command, " ")
+		if character := problem.Lookalike(program); character != "" {
+			h.warn(h.position(name), "%s starts with %q, which has %s", name, program, character)
 		}
 	}
 	if len(commands) == 0 {
-		hook.Script = d.config.Script
-		if !d.has("script") {
-			d.refuse(d.where(), "has no command: add run or script")
+		if !h.has("script") {
+			h.fail(h.position(), "has no command: add run or script")
 		}
+		return "", nil, h.config.Script
 	}
-	hook.Run = commands["run"]
-	if delete(commands, "run"); len(commands) > 0 {
-		hook.RunOn = commands
+	run = commands["run"]
+	delete(commands, "run")
+	if len(commands) == 0 {
+		return run, nil, ""
 	}
+	return run, commands, ""
 }
 
-func (d declaration) selection(hook *Hook) {
-	useTools, useMatcher := d.choose("tools", "matcher")
-	if useMatcher {
-		hook.Matcher = d.config.Matcher
-	}
-	if !useTools {
-		return
-	}
-	kinds := []string{string(schemas.ShellTool), string(schemas.EditTool), string(schemas.MCPTool)}
-	for i, name := range d.config.Tools {
-		if kind := strings.ToLower(name); slices.Contains(kinds, kind) {
-			hook.Tools = append(hook.Tools, schemas.ToolKind(kind))
-		} else {
-			d.refuse(d.where("tools", strconv.Itoa(i)), "unknown kind of tool %q; %s", name, toolAdvice(name, kinds))
+func (h hookEntry) resolveTools() []schemas.ToolKind {
+	var kinds []schemas.ToolKind
+	for i, written := range h.config.Tools {
+		kind, err := editorrules.ToolKind(written)
+		if err != nil {
+			h.fail(h.position("tools", strconv.Itoa(i)), "%v", err)
+			continue
 		}
+		kinds = append(kinds, kind)
 	}
+	return kinds
 }
 
-func toolAdvice(name string, kinds []string) string {
-	same := func(tool string) bool { return strings.EqualFold(tool, name) }
-	for _, editor := range schemas.Editors() {
-		if slices.ContainsFunc(editor.Tools.Shell, same) {
-			return advice(string(schemas.ShellTool), kinds)
-		}
-		if slices.ContainsFunc(editor.Tools.Edit, same) {
-			return advice(string(schemas.EditTool), kinds)
-		}
-	}
-	return advice(name, kinds) + " (an editor's own tool names go in matcher)"
-}
-
-func (d declaration) timeout() time.Duration {
-	text, at := strings.ReplaceAll(d.config.Timeout, " ", ""), d.where("timeout")
+func (h hookEntry) resolveTimeout() time.Duration {
+	text, at := strings.ReplaceAll(h.config.Timeout, " ", ""), h.position("timeout")
 	if text == "" {
 		return 0
 	}
 	timeout, err := time.ParseDuration(text)
-	switch _, bare := jsonNumber(text); {
+	_, isBareNumber := layers.JSONNumber(text)
+	switch {
 	case err == nil && timeout <= 0:
-		d.refuse(at, "timeout must be above zero; leave it out for the editor's default")
-	case bare:
-		d.refuse(at, "timeout needs a unit, since editors differ in theirs: write %ss or %sms", text, text)
+		h.fail(at, "timeout must be above zero; leave it out for the editor's default")
+	case isBareNumber:
+		h.fail(at, "timeout needs a unit, since editors differ in theirs: write %ss or %sms", text, text)
 	case err != nil:
-		d.refuse(at, "timeout %q is not a duration such as 5s, 500ms or 2m", d.config.Timeout)
+		h.fail(at, "timeout %q is not a duration such as 5s, 500ms or 2m", h.config.Timeout)
 	case timeout%time.Millisecond != 0:
-		d.refuse(at, "timeout %s is not a whole number of milliseconds", text)
+		h.fail(at, "timeout %s is not a whole number of milliseconds", text)
 	default:
 		return timeout
 	}
 	return 0
+}
+
+// resolveFields returns the native handler fields by editor, or nil if there are none.
+func (h hookEntry) resolveFields() map[string]json.RawMessage {
+	byEditor := map[string]json.RawMessage{}
+	for editor, fields := range h.config.Fields {
+		if object := h.merged.ObjectJSON(h.key("fields", editor), fields); object != nil {
+			byEditor[editor] = object
+		}
+	}
+	if len(byEditor) == 0 {
+		return nil
+	}
+	return byEditor
 }

@@ -4,6 +4,11 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/x7-code-line/x7/desired/internal/edits"
+	"github.com/x7-code-line/x7/desired/internal/installer"
+	"github.com/x7-code-line/x7/desired/internal/paths"
+	"github.com/x7-code-line/x7/desired/internal/yamldoc"
 )
 
 func (w *world) tryInstall(options InstallOptions, dirs ...string) (*State, error) {
@@ -89,7 +94,7 @@ func TestPathLists(t *testing.T) {
 		"empty":        {"linux", "", nil},
 	}, func(w *world, c list) {
 		w.machine.OS = c.os
-		w.same(splitPathList(w.machine, c.text), c.want)
+		w.same(paths.SplitList(w.machine, c.text), c.want)
 	})
 }
 
@@ -158,13 +163,13 @@ func TestInstallChoosesItsFile(t *testing.T) {
 	each(t, map[string]func(*world){
 		"not the one above": func(w *world) {
 			w.write("x7.yaml", "")
-			w.same(w.edited(w.install(InstallOptions{}, "$W/repo")), map[string]string{"$W/repo/x7.yaml": installHeader + "repos:\n  - .\n"})
+			w.same(w.edited(w.install(InstallOptions{}, "$W/repo")), map[string]string{"$W/repo/x7.yaml": installer.Header + "repos:\n  - .\n"})
 		},
 		"the local one, if it sets repos": func(w *world) {
 			w.write("base/x7.yaml", "repos: []")
 			w.write("base/x7.local.yaml", "repos: []")
 			w.cd("base")
-			w.same(w.edited(w.install(InstallOptions{}, "$W/home/../repo")), map[string]string{"$W/base/x7.local.yaml": "repos: [" + w.short(scalars([]string{w.expand("$W/repo")})[0]) + "]"})
+			w.same(w.edited(w.install(InstallOptions{}, "$W/home/../repo")), map[string]string{"$W/base/x7.local.yaml": "repos: [" + w.short(yamldoc.Scalar(w.expand("$W/repo"))) + "]"})
 		},
 		"no tracked one for this machine's paths": func(w *world) {
 			w.repos("home/new")
@@ -172,7 +177,7 @@ func TestInstallChoosesItsFile(t *testing.T) {
 			w.git("repo", "add", "x7.yaml")
 			w.applied("repo", "repo/x7.yaml", "repo")
 			w.same(w.edited(w.install(add, "$W/home/new")), map[string]string{
-				"$W/repo/x7.local.yaml": localHeader + "repos:\n  - .\n  - ~/new\n", "$W/repo/.git/info/exclude": "x7.local.yaml\n",
+				"$W/repo/x7.local.yaml": edits.LocalHeader + "repos:\n  - .\n  - ~/new\n", "$W/repo/.git/info/exclude": "x7.local.yaml\n",
 			})
 		},
 		"a tracked one still may not reach the user's home": func(w *world) {
@@ -198,13 +203,13 @@ func TestInstallChoosesItsFile(t *testing.T) {
 func TestUpgrade(t *testing.T) {
 	each(t, map[string]func(*world){
 		"install keeps the switch off": func(w *world) {
-			w.same(w.edited(w.install(InstallOptions{}, "$W/repo"))["$W/base/x7.local.yaml"], localHeader+"enabled: false\n")
+			w.same(w.edited(w.install(InstallOptions{}, "$W/repo"))["$W/base/x7.local.yaml"], edits.LocalHeader+"enabled: false\n")
 		},
 		"so does apply": func(w *world) {
 			w.write("base/x7.yaml", "repos: ../repo\nenabled: true")
 			state := w.load()
 			w.same(state.Enabled, false)
-			w.same(w.edited(state), map[string]string{"$W/base/x7.local.yaml": localHeader + "enabled: false\n"})
+			w.same(w.edited(state), map[string]string{"$W/base/x7.local.yaml": edits.LocalHeader + "enabled: false\n"})
 			w.warns(state, "stays off")
 		},
 		"apply names what it leaves behind": func(w *world) {

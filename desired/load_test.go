@@ -151,8 +151,8 @@ func TestIgnoreReadsLikeGitignore(t *testing.T) {
 	for glob, c := range cases {
 		for want, paths := range map[bool][]string{true: c.ignored, false: c.counted} {
 			for _, path := range paths {
-				if got, err := doublestar.Match(anchored(glob), path); got != want || err != nil {
-					t.Errorf("%s, as %s, on %s: got %t, %v", glob, anchored(glob), path, got, err)
+				if got, err := doublestar.Match(gitignoreToDoublestar(glob), path); got != want || err != nil {
+					t.Errorf("%s, as %s, on %s: got %t, %v", glob, gitignoreToDoublestar(glob), path, got, err)
 				}
 			}
 		}

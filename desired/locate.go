@@ -1,10 +1,12 @@
 package desired
 
 import (
+	"cmp"
 	"errors"
-	"path/filepath"
-	"slices"
 
+	"github.com/x7-code-line/x7/desired/internal/bases"
+	"github.com/x7-code-line/x7/desired/internal/paths"
+	"github.com/x7-code-line/x7/desired/internal/source"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -12,76 +14,48 @@ import (
 // repositories are gone, and when the file no longer validates or has been deleted.
 func Locate(options Options) (base string, err error) {
 	m := options.Machine
-	src, err := find(options)
-	if missing := (missingError{}); errors.As(err, &missing) {
-		if missing.base != "" {
-			return missing.base, nil
+	src, err := source.Find(source.Query(options))
+	if err != nil {
+		return baseOfDeletedFile(m, err)
+	}
+	l, err := newLoader(m, src, nil)
+	if err != nil {
+		appliedBase, _ := bases.AppliedFrom(m, src.File)
+		return cmp.Or(appliedBase, src.Dir), nil //nolint:nilerr // A file that cannot be read names no other base.
+	}
+	base = l.resolveBase()
+	if bases.IsInstalled(base) && (src.Trusted || base == src.Dir) {
+		return base, nil
+	}
+	if appliedBase, ok := bases.AppliedFrom(m, src.File); ok {
+		return appliedBase, nil
+	}
+	if sibling, ok := bases.InSiblingWorktree(m, src.Dir); ok && !src.Trusted && !options.ReadOnly {
+		return sibling, nil
+	}
+	// A file that came with a clone must not aim destroy at somebody's other base.
+	_, err = l.confine(&State{Base: base}, nil)
+	return base, err
+}
+
+// baseOfDeletedFile returns the base that is left of a file that the search failed to find.
+// If there is none, it returns the search's error.
+func baseOfDeletedFile(m schemas.Machine, searchErr error) (string, error) {
+	if missing, ok := errors.AsType[source.MissingFileError](searchErr); ok {
+		if missing.Base != "" {
+			return missing.Base, nil
 		}
-		if base, ok := appliedFrom(m, missing.file); ok {
+		if base, ok := bases.AppliedFrom(m, missing.File); ok {
 			return base, nil
 		}
 	}
-	if errors.As(err, new(nowhereError)) {
-		// The file is gone, but the user stands in its base.
+	if _, ok := errors.AsType[source.NotFoundError](searchErr); ok {
+		// The user may still be working inside the base.
 		for base := range schemas.Bases(m) {
-			if within(base.Dir, schemas.RealPath(m.Dir)) {
+			if paths.Within(base.Dir, schemas.RealPath(m.Dir)) {
 				return base.Dir, nil
 			}
 		}
 	}
-	if err != nil {
-		return "", err
-	}
-	l, err := newLoader(m, src, nil)
-	if err != nil {
-		if base, ok := appliedFrom(m, src.file); ok {
-			return base, nil
-		}
-		return src.dir, nil //nolint:nilerr // a file that cannot be read names no other base
-	}
-	base = l.base()
-	if isInstalled(base) && (src.named || base == src.dir) {
-		return base, nil
-	}
-	if applied, ok := appliedFrom(m, src.file); ok {
-		return applied, nil
-	}
-	if sibling, ok := siblingBase(m, src.dir); ok && !src.named && !options.ReadOnly {
-		return sibling, nil
-	}
-	// A file that came with a clone must not aim destroy at somebody's other base.
-	return base, l.confine(&State{Base: base}, nil)
-}
-
-func isInstalled(base string) bool {
-	return exists(filepath.Join(schemas.StateDir(base), schemas.InstallFile))
-}
-
-// isOwnBase is false for a state folder that came with a clone.
-func isOwnBase(m schemas.Machine, dir string) bool {
-	return slices.Contains(listedBases(m), dir) && isInstalled(dir)
-}
-
-func projectsOf(base string) []schemas.Project {
-	var projects schemas.Projects
-	_ = schemas.ReadState(filepath.Join(schemas.StateDir(base), schemas.ProjectsFile), &projects) // without it, none is counted
-	return projects.Projects
-}
-
-func listedBases(m schemas.Machine) []string {
-	var list schemas.BaseList
-	_ = schemas.ReadState(schemas.BaseListPath(m), &list) // without it, no base is known
-	return list.Bases
-}
-
-// appliedFrom returns the newest base that was applied from a file.
-func appliedFrom(m schemas.Machine, file string) (string, bool) {
-	for _, base := range slices.Backward(listedBases(m)) {
-		var install schemas.Install
-		err := schemas.ReadState(filepath.Join(schemas.StateDir(base), schemas.InstallFile), &install)
-		if err == nil && file != "" && install.Config == file {
-			return base, true
-		}
-	}
-	return "", false
+	return "", searchErr
 }

@@ -3,6 +3,9 @@ package desired
 import (
 	"strings"
 	"testing"
+
+	"github.com/x7-code-line/x7/desired/internal/source"
+	"github.com/x7-code-line/x7/desired/internal/textfile"
 )
 
 func hookWith(keys string) string { return "hooks:\n  h: {" + keys + "}\n" }
@@ -82,7 +85,7 @@ func TestMistakes(t *testing.T) {
 		"no space":           {"notes:true", "a colon and a space"},
 		"two documents":      {"notes: true\n---\nrepos: []\n", ":2: a second YAML document"},
 		"Latin-1":            {"notes: true\n# caf\xe9\n", ":2: this is not UTF-8"},
-		"too large":          {strings.Repeat("#", maxFileSize+1), "limit of 1 MiB"},
+		"too large":          {strings.Repeat("#", textfile.MaxSize+1), "limit of 1 MiB"},
 		"too deep":           {"hooks: " + strings.Repeat("[", 100) + strings.Repeat("]", 100), "limit of 32 levels"},
 		"a loop":             {"hooks: &a {h: *a}", "refers to itself"},
 		"an alias bomb":      {bomb, "limit of 50000 values"},
@@ -127,13 +130,13 @@ func FuzzLoad(f *testing.F) {
 	}
 	w := newWorld(f)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		src := sourceAt(w.path("repo/x7.yaml"), true)
-		l, err := newLoader(w.machine, src, map[string][]byte{src.file: data})
+		src := source.Named(w.path("repo/x7.yaml"))
+		l, err := newLoader(w.machine, src, map[string][]byte{src.File: data})
 		if err == nil {
-			l.config.Repos = nil // a glob could walk the whole machine
-			_, err = l.state()
+			l.merged.Config.Repos = nil // a glob could walk the whole machine
+			_, err = l.resolve()
 		}
-		if err != nil && !strings.Contains(err.Error(), src.file) {
+		if err != nil && !strings.Contains(err.Error(), src.File) {
 			t.Errorf("no file in: %v", err)
 		}
 	})

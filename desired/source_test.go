@@ -3,6 +3,8 @@ package desired
 import (
 	"os"
 	"testing"
+
+	"github.com/x7-code-line/x7/desired/internal/source"
 )
 
 const personal = "home/.config/x7/x7.yaml"
@@ -50,7 +52,7 @@ func TestPersonalFile(t *testing.T) {
 	}, func(w *world, c [3]string) {
 		w.machine.OS = c[0]
 		w.setenv(c[1])
-		w.same(w.short(userFile(w.machine)), c[2])
+		w.same(w.short(source.PersonalFile(w.machine)), c[2])
 	})
 }
 

@@ -2,46 +2,62 @@
 //
 // It reads files and never writes one: an edit to a YAML file is returned as bytes. It starts git
 // only to ask questions, and not for an ordinary configuration.
+//
+// Load takes four steps. source.Find picks the file. layers.Merge reads it, x7.local.yaml and the
+// environment into a schemas.Config. loader.resolve checks those values and builds the State.
+// loader.confine then keeps a file that may have come with a clone inside that clone.
 package desired
 
 import (
 	"encoding/json"
 	"time"
 
+	"github.com/x7-code-line/x7/desired/internal/confine"
+	"github.com/x7-code-line/x7/desired/internal/edits"
 	"github.com/x7-code-line/x7/schemas"
 )
 
 // State is what a machine should have. Its paths are absolute and free of symlinks, except that
 // File may itself be a link.
 type State struct {
-	File    string // the x7.yaml; "" when the defaults serve
+	File    string // File is the x7.yaml, or "" when the defaults serve.
 	Base    string
-	Repos   []schemas.Repository // counted, each once; none installs no counting hooks
-	Editors []Editor             // in the order of schemas.Editors
-	Hooks   []Hook               // in the order of their declaration
+	Repos   []schemas.Repository // Repos lists each counted repository once. With none, no counting hooks are installed.
+	Editors []Editor             // Editors follows the order of schemas.Editors.
+	Hooks   []Hook               // Hooks follows the order of their declaration.
 	Enabled bool
 	Notes   bool
-	Binary  string   // how hooks name x7: a program on PATH, or a path from / or ~; "" for the launcher
-	Ignore  []string // doublestar globs, from a repository's root
+	Binary  string   // Binary is how hooks name x7: a program on PATH, a path from / or ~, or "" for the launcher.
+	Ignore  []string // Ignore holds doublestar globs that start at a repository's root.
 
 	// Edits must be written for this to be the configuration on disk. A plan includes them.
 	Edits []Edit
 
 	Warnings []string
 
-	confinement *confinement // nil unless the file may have come with a clone
+	confinement *confine.Confinement // confinement is nil unless the file may have come with a clone.
 }
 
 // Edit is a change to one of x7's own configuration files, for the reconciler to write.
 type Edit struct {
-	Path          string // free of symlinks
-	Before, After []byte // Before is nil if the file does not exist
+	Path          string // Path is free of symlinks.
+	Before, After []byte // Before is nil if the file does not exist.
+}
+
+// addEdits adds pending edits and their warnings to a state, which must already have its confinement.
+func (s *State) addEdits(pending *edits.Pending) error {
+	finished, warnings, err := pending.Finish(s.Permit)
+	for _, edit := range finished {
+		s.Edits = append(s.Edits, Edit(edit))
+	}
+	s.Warnings = append(s.Warnings, warnings...)
+	return err
 }
 
 // Scope says where an editor's file goes.
 type Scope string
 
-// The scopes.
+// The scopes put the file in the base, in each repository, or in the user's folder.
 const (
 	ScopeBase  Scope = "base"
 	ScopeRepos Scope = "repos"
@@ -50,33 +66,33 @@ const (
 
 // Editor is one configured editor.
 type Editor struct {
-	Name     string // a name that schemas.EditorNamed knows, in lower case
+	Name     string // Name is one that schemas.EditorNamed knows, in lower case.
 	Scope    Scope
-	Local    bool            // use the project file meant for one machine
-	Settings json.RawMessage // an object, with keys in their declared order; nil if none
+	Local    bool            // Local selects the project file that is meant for one machine.
+	Settings json.RawMessage // Settings is nil, or an object with its keys in their declared order.
 }
 
 // Hook is one declared hook.
 type Hook struct {
 	Name   string
 	Events []Event
-	// Editors limits the portable events to these editors; empty for all that are configured.
+	// Editors limits the portable events to these editors. If it is empty, all configured editors get them.
 	Editors []string
 
-	Run    string            // verbatim; "" if Script is set, or if only RunOn has commands
-	RunOn  map[string]string // overrides Run, by OS: windows, darwin, linux
-	Script string            // for `x7 run`, as declared
+	Run    string            // Run is written verbatim. It is "" if Script is set, or if only RunOn has commands.
+	RunOn  map[string]string // RunOn overrides Run on an OS: windows, darwin or linux.
+	Script string            // Script is the argument of `x7 run`, as declared.
 
-	Timeout  time.Duration      // 0 leaves the editor's default
-	Tools    []schemas.ToolKind // at most one of Tools and Matcher is set
+	Timeout  time.Duration      // A Timeout of 0 leaves the editor's default.
+	Tools    []schemas.ToolKind // At most one of Tools and Matcher is set.
 	Matcher  string
-	Replaces []string                   // older commands to take over
-	Fields   map[string]json.RawMessage // by editor: an object of native handler fields
+	Replaces []string                   // Replaces lists older commands to take over.
+	Fields   map[string]json.RawMessage // Fields maps an editor's name to an object of native handler fields.
 }
 
 // Event is a portable event, or a native one of an editor or of git.
 type Event struct {
-	Owner string // "" if portable, else Git or an editor's name
+	Owner string // Owner is Git, an editor's name, or "" for a portable event.
 	Name  string
 }
 

@@ -5,12 +5,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/x7-code-line/x7/desired/internal/bases"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -86,7 +88,7 @@ func (w *world) repos(names ...string) {
 func (w *world) git(dir string, args ...string) {
 	w.Helper()
 	cmd := exec.Command("git", args...)
-	cmd.Dir, cmd.Env = w.path(dir), append([]string{"PATH=" + os.Getenv("PATH")}, w.machine.Env...)
+	cmd.Dir, cmd.Env = w.path(dir), w.machine.Env
 	if out, err := cmd.CombinedOutput(); err != nil {
 		w.Fatalf("git %v: %v\n%s", args, err, out)
 	}
@@ -99,16 +101,16 @@ func (w *world) applied(base, config string, repos ...string) {
 	if config != "" {
 		config = w.path(config)
 	}
-	var projects, bases []string
+	var projects, listedBases []string
 	for _, repo := range repos {
-		projects = append(projects, `{"path":`+quote(w.path(repo))+`,"gitDir":`+quote(w.path(repo+"/.git"))+`}`)
+		projects = append(projects, `{"path":`+strconv.Quote(w.path(repo))+`,"gitDir":`+strconv.Quote(w.path(repo+"/.git"))+`}`)
 	}
-	for _, listed := range append(listedBases(w.machine), w.path(base)) {
-		bases = append(bases, quote(listed))
+	for _, listed := range append(bases.Listed(w.machine), w.path(base)) {
+		listedBases = append(listedBases, strconv.Quote(listed))
 	}
-	w.write(state+"/install.json", `{"format_version":1,"config":`+quote(config)+`}`)
+	w.write(state+"/install.json", `{"format_version":1,"config":`+strconv.Quote(config)+`}`)
 	w.write(state+"/projects.json", `{"format_version":1,"projects":[`+strings.Join(projects, ",")+`]}`)
-	w.write("home/.x7-code-line-base.json", `{"format_version":1,"bases":[`+strings.Join(bases, ",")+`]}`)
+	w.write("home/.x7-code-line-base.json", `{"format_version":1,"bases":[`+strings.Join(listedBases, ",")+`]}`)
 }
 
 func (w *world) tryLoad() (*State, error) { return Load(Options{Machine: w.machine}) }

@@ -1,4 +1,4 @@
-// Package conform holds JSON against the fields of an editor's description. It touches nothing.
+// Package conform checks JSON against the fields of an editor's description. It touches nothing.
 package conform
 
 import (
@@ -14,11 +14,11 @@ import (
 // Misfit is one way in which a document differs from its description.
 type Misfit struct {
 	Path  string
-	At    *jsonedit.Node // the value, or the object that lacks it
-	Cause string         // a clause, which starts with the path
+	At    *jsonedit.Node // At is the value, or the object that lacks it.
+	Cause string         // Cause is a clause that starts with the path.
 }
 
-// At returns the value at a dotted path; root itself for "".
+// At returns the value at a dotted path. For "", it returns root itself.
 func At(root *jsonedit.Node, path string) *jsonedit.Node {
 	if path == "" {
 		return root
@@ -48,9 +48,9 @@ func Check(object *jsonedit.Node, fields []schemas.Field) []Misfit {
 			if field.Required && parent.Kind() == jsonedit.Object {
 				value, cause = parent, "is missing"
 			}
-		case !hasType(value, field.Type):
-			cause = fmt.Sprintf("is %s, where %s is needed", describe(value), wanted(field.Type))
-		case value.Kind() == jsonedit.String && field.Values != nil && !slices.Contains(field.Values, value.Text()):
+		case !field.AllowsType(value.JSON()):
+			cause = fmt.Sprintf("is %s, where %s is needed", describe(value), describeTypes(field.Type))
+		case value.Kind() == jsonedit.String && !field.AllowsText(value.Text()):
 			cause = fmt.Sprintf("is %.60q, where %s is needed", value.Text(), `"`+strings.Join(field.Values, `" or "`)+`"`)
 		}
 		if cause != "" {
@@ -63,10 +63,10 @@ func Check(object *jsonedit.Node, fields []schemas.Field) []Misfit {
 // Strangers lists the members that no field names, in the object and in those of its members
 // that the fields look into.
 func Strangers(object *jsonedit.Node, fields []schemas.Field) []Misfit {
-	return strangers(object, "", fields)
+	return unknownMembers(object, "", fields)
 }
 
-func strangers(object *jsonedit.Node, prefix string, fields []schemas.Field) []Misfit {
+func unknownMembers(object *jsonedit.Node, prefix string, fields []schemas.Field) []Misfit {
 	var misfits []Misfit
 	for _, member := range object.Children() {
 		path := prefix + member.Key()
@@ -74,7 +74,7 @@ func strangers(object *jsonedit.Node, prefix string, fields []schemas.Field) []M
 		case !slices.ContainsFunc(fields, func(f schemas.Field) bool { return f.Path == path }):
 			misfits = append(misfits, Misfit{path, member, fmt.Sprintf("%.60q is not a known key", path)})
 		case member.Kind() == jsonedit.Object && slices.ContainsFunc(fields, func(f schemas.Field) bool { return strings.HasPrefix(f.Path, path+".") }):
-			misfits = append(misfits, strangers(member, path+".", fields)...)
+			misfits = append(misfits, unknownMembers(member, path+".", fields)...)
 		}
 	}
 	return misfits
@@ -88,30 +88,16 @@ func describe(n *jsonedit.Node) string {
 	return string(n.Kind())
 }
 
-const (
-	wholeNumber jsonedit.Kind = "a whole number"
-	positive    jsonedit.Kind = "a number above 0"
-)
-
-func kindOf(name string) jsonedit.Kind {
-	return map[string]jsonedit.Kind{
-		"string": jsonedit.String, "number": jsonedit.Number, "count": wholeNumber, "positive": positive, "boolean": jsonedit.Bool,
-		"object": jsonedit.Object, "array": jsonedit.List, "null": jsonedit.Null,
-	}[name]
-}
-
-func hasType(value *jsonedit.Node, types string) bool {
-	_, notWhole := strconv.ParseUint(value.JSON(), 10, 64)
-	number, _ := strconv.ParseFloat(value.JSON(), 64)
-	return types == "" || slices.ContainsFunc(strings.Split(types, "|"), func(name string) bool {
-		return kindOf(name) == value.Kind() || kindOf(name) == wholeNumber && notWhole == nil || kindOf(name) == positive && number > 0
-	})
-}
-
-func wanted(types string) string {
-	var kinds []string
-	for name := range strings.SplitSeq(strings.TrimSuffix(types, "|null"), "|") {
-		kinds = append(kinds, string(kindOf(name)))
+// describeTypes words a schemas.Field's Type for a message. It leaves out an allowed null, which nobody means to write.
+func describeTypes(types string) string {
+	words := map[string]string{
+		"string": string(jsonedit.String), "number": string(jsonedit.Number), "boolean": string(jsonedit.Bool),
+		"object": string(jsonedit.Object), "array": string(jsonedit.List), "null": string(jsonedit.Null),
+		"count": "a whole number", "positive": "a number above 0",
 	}
-	return strings.Join(kinds, " or ")
+	var described []string
+	for name := range strings.SplitSeq(strings.TrimSuffix(types, "|null"), "|") {
+		described = append(described, words[name])
+	}
+	return strings.Join(described, " or ")
 }

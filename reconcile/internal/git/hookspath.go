@@ -15,26 +15,27 @@ import (
 
 // Hooks is where git looks for a working tree's hook files.
 type Hooks struct {
-	Dir     string   // absolute, and with its symlinks resolved
-	Setting *Setting // the core.hooksPath that names Dir, with ~ expanded; nil if none is set
+	Dir     string   // Dir is absolute and free of symlinks.
+	Setting *Setting // Setting is the core.hooksPath that names Dir, with ~ expanded, or nil if none is set.
 }
 
 // FindHooks agrees with `git rev-parse --git-path hooks`. It starts git once, or not at all if no
 // configuration file could set core.hooksPath.
 func FindHooks(m schemas.Machine, repo schemas.Repository) (Hooks, error) {
-	usual := Hooks{Dir: schemas.RealPath(filepath.Join(repo.CommonDir, "hooks"))}
-	if files, known := configFiles(m, repo); known && !slices.ContainsFunc(files, maySetHooksPath) {
-		return usual, nil
+	defaultHooks := Hooks{Dir: schemas.RealPath(filepath.Join(repo.CommonDir, "hooks"))}
+	files, known := configFiles(m, repo)
+	if known && !slices.ContainsFunc(files, maySetHooksPath) {
+		return defaultHooks, nil
 	}
 	found, err := settings(m, repo, "--type=path", "--get-regexp", `^core\.hookspath$`)
 	if err != nil || len(found) == 0 {
-		return usual, err
+		return defaultHooks, err
 	}
 	last := found[len(found)-1]
 	// Git joins the setting to a hook's name with a slash, so an empty one is the root folder.
 	dir := filepath.FromSlash(cmp.Or(last.Value, "/"))
 	if !filepath.IsAbs(dir) && !os.IsPathSeparator(dir[0]) {
-		dir = repo.Root + string(filepath.Separator) + dir // not cleaned: .. may follow a link
+		dir = repo.Root + string(filepath.Separator) + dir // The path is not cleaned, since .. may follow a link.
 	}
 	return Hooks{Dir: schemas.RealPath(dir), Setting: &last}, nil
 }
@@ -48,11 +49,12 @@ func configFiles(m schemas.Machine, repo schemas.Repository) (files []string, kn
 	files = []string{filepath.Join(repo.CommonDir, "config"), filepath.Join(repo.GitDir, "config.worktree")}
 	switch system := m.Getenv("GIT_CONFIG_SYSTEM"); {
 	case slices.Contains([]string{"1", "true"}, m.Getenv("GIT_CONFIG_NOSYSTEM")):
-	case runtime.GOOS != "linux": // Apple's git has a further file of its own
+		// Git reads no system file.
+	case runtime.GOOS != "linux": // Apple's git has a further file of its own.
 		return nil, false
 	case system != "":
 		files = append(files, system)
-	case schemas.RealPath(path) == "/usr/bin/git": // any other has the place compiled in
+	case schemas.RealPath(path) == "/usr/bin/git": // Any other git has its own place compiled in.
 		files = append(files, "/etc/gitconfig")
 	default:
 		return nil, false
@@ -67,7 +69,8 @@ func configFiles(m schemas.Machine, repo schemas.Repository) (files []string, kn
 	return files, !slices.ContainsFunc(files, func(file string) bool { return !filepath.IsAbs(file) })
 }
 
-// maySetHooksPath is false only if it is certain. A key or a section's name cannot be split or escaped.
+// maySetHooksPath returns false only if a file cannot set core.hooksPath. A search for the word is enough,
+// since git does not let a key or a section's name be split or escaped.
 func maySetHooksPath(file string) bool {
 	info, err := os.Stat(file)
 	if errors.Is(err, fs.ErrNotExist) || file == os.DevNull {

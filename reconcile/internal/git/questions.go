@@ -10,8 +10,8 @@ import (
 
 // Setting is one line of git's configuration.
 type Setting struct {
-	Scope string // system, global, local or worktree
-	Key   string // with its section and its last part in lower case
+	Scope string // Scope is system, global, local or worktree.
+	Key   string // Key has its section and its last part in lower case.
 	Value string
 }
 
@@ -61,7 +61,7 @@ func Tracked(m schemas.Machine, repo schemas.Repository, paths ...string) (map[s
 	return tracked, nil
 }
 
-// Staged returns a file as the index has it, or "" if it has no one version of it.
+// Staged returns a file as the index has it, or "" if the index lacks it or has it in conflict.
 func Staged(m schemas.Machine, repo schemas.Repository, path string) (string, error) {
 	name, ok := indexName(repo, path)
 	if !ok {
@@ -76,6 +76,7 @@ func Staged(m schemas.Machine, repo schemas.Repository, path string) (string, er
 	return run(m, repo, "cat-file", "blob", strings.TrimSpace(id))
 }
 
+// indexName returns a path as git's index spells it, or false if it is not inside the working tree.
 func indexName(repo schemas.Repository, path string) (string, bool) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(repo.Root, path)

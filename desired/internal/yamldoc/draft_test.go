@@ -1,4 +1,4 @@
-package desired
+package yamldoc
 
 import (
 	"flag"
@@ -22,8 +22,8 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func TestSetSwitch(t *testing.T) {
-	each(t, map[string][2]string{
+func TestSetBool(t *testing.T) {
+	for name, c := range map[string][2]string{
 		"an empty file":     {"", "enabled: false\n"},
 		"only comments":     {"# mine", "# mine\nenabled: false\n"},
 		"a comment beside":  {"enabled:   yes  # why\nnotes: true\n", "enabled:   false  # why\nnotes: true\n"},
@@ -36,20 +36,24 @@ func TestSetSwitch(t *testing.T) {
 		"an empty document": {"---\n", "---\nenabled: false\n"},
 		"a BOM and CRLF":    {"\ufeffnotes: true\r\n", "\ufeffnotes: true\r\nenabled: false\r\n"},
 		"UTF-16":            {"\xff\xfe#\x00\n\x00", "\xff\xfe" + strings.Join(strings.Split("#\nenabled: false\n", ""), "\x00") + "\x00"},
-	}, func(w *world, c [2]string) {
-		d, err := newDraft("x7.yaml", []byte(c[0]), "")
-		w.must(err)
-		w.must(d.setSwitch("enabled", false))
-		w.same(string(d.bytes()), c[1])
-	})
+	} {
+		d, err := NewDraft("x7.yaml", []byte(c[0]), "")
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		err = d.SetBool("enabled", false)
+		if err != nil || string(d.Bytes()) != c[1] {
+			t.Errorf("%s: got %q, %v, want %q", name, d.Bytes(), err, c[1])
+		}
+	}
 }
 
 func reposIn(text []byte) []string {
 	var file struct{ Repos yaml.Node }
 	var repos []string
-	if yaml.Unmarshal(text, &file) == nil && file.Repos.Kind != 0 && !isNull(&file.Repos) {
-		for _, item := range items(&file.Repos) {
-			repos = append(repos, follow(item).Value)
+	if yaml.Unmarshal(text, &file) == nil && file.Repos.Kind != 0 && !IsNull(&file.Repos) {
+		for _, item := range Items(&file.Repos) {
+			repos = append(repos, FollowAlias(item).Value)
 		}
 	}
 	return repos
@@ -57,7 +61,7 @@ func reposIn(text []byte) []string {
 
 // editRepos drops each entry that starts with "old".
 func editRepos(text []byte, add ...string) (edited []byte, want []string, err error) {
-	d, err := newDraft("x7.yaml", text, "")
+	d, err := NewDraft("x7.yaml", text, "")
 	if err != nil {
 		return nil, nil, err
 	}
@@ -67,12 +71,12 @@ func editRepos(text []byte, add ...string) (edited []byte, want []string, err er
 			want = append(want, entry)
 		}
 	}
-	err = d.editList("repos", reposIn(text), keep, add)
-	return d.bytes(), append(want, add...), err
+	err = d.EditList("repos", reposIn(text), keep, add)
+	return d.Bytes(), append(want, add...), err
 }
 
 func TestEditList(t *testing.T) {
-	each(t, map[string][2]string{
+	for name, c := range map[string][2]string{
 		"no key":           {"notes: true", "notes: true\nrepos:\n  - new\n"},
 		"no value":         {"repos: # none\n", "repos: [new] # none\n"},
 		"a scalar":         {"repos: a # one\n", "repos: [a, new] # one\n"},
@@ -84,16 +88,20 @@ func TestEditList(t *testing.T) {
 		"JSON":             {`{"repos": ["a"]}`, `{"repos": ["a", new]}`},
 		"CRLF":             {"repos:\r\n  - old\r\n  - é\r\n", "repos:\r\n  - é\r\n  - new\r\n"},
 		"an alias":         {"ignore: &a [a]\nrepos: *a\n", "ignore: &a [a]\nrepos: [a, new]\n"},
-	}, func(w *world, c [2]string) {
+	} {
 		got, _, err := editRepos([]byte(c[0]), "new")
-		w.must(err)
-		w.same(string(got), c[1])
-	})
+		if err != nil || string(got) != c[1] {
+			t.Errorf("%s: got %q, %v, want %q", name, got, err, c[1])
+		}
+	}
 }
 
 func TestEditThatWouldChangeMoreIsRefused(t *testing.T) {
 	_, _, err := editRepos([]byte("notes: true\nrepos: &a [a]\nignore: *a\n"), "new")
-	newWorld(t).fails(err, "x7.yaml:2: repos cannot be edited...set it to a, new yourself")
+	want := regexp.MustCompile(`^x7.yaml:2: repos cannot be edited.*set it to a, new yourself`)
+	if err == nil || !want.MatchString(err.Error()) {
+		t.Errorf("got %v", err)
+	}
 }
 
 // styled draws a file in the styles that people write, and returns the lines before and after repos.
@@ -168,7 +176,8 @@ func TestEditKeepsEverythingElse(t *testing.T) {
 
 // Any file is either refused, or edited so that nothing else in it means anything new.
 func FuzzEditList(f *testing.F) {
-	for _, seed := range []string{everyKey, "repos: [old, a]", "{repos: old}", "repos:\n- &a old\n- >\n  b\n", "? repos\n: !!seq [a\n b]", "a: |\n b"} {
+	const nested = "base: ..\nrepos: [., ~/work/*]\neditors:\n  claude:\n    settings: {a.b: {allow: [\"Bash(go:*)\"]}}\n  cursor:\nnotes: true\n"
+	for _, seed := range []string{nested, "repos: [old, a]", "{repos: old}", "repos:\n- &a old\n- >\n  b\n", "? repos\n: !!seq [a\n b]", "a: |\n b"} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
