@@ -71,9 +71,9 @@ func Diagnose(options DiagnoseOptions) (*Diagnosis, error) {
 	for _, editor := range editors {
 		s := diagnosis.Examine(m, editor)
 		for _, h := range s.Hooks {
-			d.Hooks = append(d.Hooks, foundHook(s, h))
+			d.Hooks = append(d.Hooks, foundHook(h))
 		}
-		found = append(found, s.Findings...)
+		found = append(found, s.Report.Findings...)
 	}
 	if repo, ok := schemas.FindRepository(m.Dir); ok && (only == "" || only == finding.Git) {
 		hooks, findings := diagnosis.ExamineGit(m, repo)
@@ -124,9 +124,9 @@ func doctorEditors(m schemas.Machine, name string, others ...string) ([]*schemas
 	return nil, fmt.Errorf("unknown editor %q: use one of %s", name, strings.Join(append(names, others...), ", "))
 }
 
-func foundHook(s *survey.Survey, h *survey.Hook) FoundHook {
+func foundHook(h *survey.Hook) FoundHook {
 	return FoundHook{
-		ID: h.ID, Editor: s.Editor.Name, File: h.Source.Path, Line: h.Source.Line(h.Handler), Event: h.Event,
-		Matcher: h.Matcher().Text(), Type: h.Type, Command: h.Command, Trust: h.Trust, StoppedBy: h.StoppedBy,
+		ID: h.ID, Editor: h.Workspace.Editor.Name, File: h.Source.Path, Line: h.Source.Line(h.Handler), Event: h.Event,
+		Matcher: h.WrittenMatcher().Text(), Type: h.Type, Command: h.Command, Trust: h.Trust, StoppedBy: h.StoppedBy,
 	}
 }

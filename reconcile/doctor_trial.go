@@ -61,8 +61,8 @@ func TryHook(ctx context.Context, options TrialOptions) (*Trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Trial{Hook: foundHook(c.survey, c.hook), Findings: []Finding{}}
-	result, err := trial.Try(ctx, c.survey, c.hook, trial.Request{
+	t := &Trial{Hook: foundHook(c.hook), Findings: []Finding{}}
+	result, err := trial.Try(ctx, c.hook, trial.Request{
 		Payload: options.Payload, Timeout: options.Timeout, IgnoreMatcher: options.IgnoreMatcher,
 		Starting: func() {
 			if options.Starting != nil {
@@ -82,8 +82,8 @@ func TryHook(ctx context.Context, options TrialOptions) (*Trial, error) {
 			t.Status = &run.Status
 		}
 	}
-	for _, f := range c.survey.Findings {
-		if f.Hook == t.Hook.ID && f.File == t.Hook.File || f.Hook == "" && f.Code == t.Hook.StoppedBy {
+	for _, f := range c.survey.Report.Findings {
+		if (f.Hook == t.Hook.ID && f.File == t.Hook.File) || (f.Hook == "" && f.Code == t.Hook.StoppedBy) {
 			t.Findings = append(t.Findings, Finding(f))
 		}
 	}
@@ -118,7 +118,7 @@ func (o TrialOptions) choose() (candidate, error) {
 	named := keep(all, func(c candidate) bool { return (o.Hook == "" || c.hook.ID == o.Hook) && o.inFile(c.hook) })
 	fitting := keep(named, func(c candidate) bool { return o.Event == "" || c.hook.Event == o.Event })
 	if len(fitting) == 0 {
-		fitting = keep(named, func(c candidate) bool { return string(c.survey.Editor.Events.PortableName(c.hook.Event)) == o.Event })
+		fitting = keep(named, func(c candidate) bool { return string(c.hook.Workspace.Editor.Events.PortableName(c.hook.Event)) == o.Event })
 	}
 	runnable := keep(fitting, func(c candidate) bool {
 		return c.hook.Type == survey.CommandType && strings.TrimSpace(c.hook.Command) != ""
@@ -147,7 +147,7 @@ func (o TrialOptions) inFile(h *survey.Hook) bool {
 func listed(candidates []candidate) string {
 	var out strings.Builder
 	for _, c := range candidates {
-		fmt.Fprintf(&out, "\n  --hook %s --editor %s --file %s", c.hook.ID, c.survey.Editor.Name, c.hook.Source.Path)
+		fmt.Fprintf(&out, "\n  --hook %s --editor %s --file %s", c.hook.ID, c.hook.Workspace.Editor.Name, c.hook.Source.Path)
 	}
 	return out.String()
 }

@@ -13,64 +13,88 @@ import (
 	"github.com/x7-code-line/x7/schemas"
 )
 
-func (e *examiner) checkCommand(h *survey.Hook) {
-	at, launch := h.Field("command"), e.Launch(h)
+// commandChecker judges whether a hook's command can start.
+type commandChecker struct {
+	workspace *survey.Workspace
+	report    *survey.Report
+	// reportedOffPath holds the programs that have been reported as being only on an interactive shell's PATH.
+	reportedOffPath map[string]bool
+}
+
+func (c commandChecker) check(h *survey.Hook) {
 	if strings.TrimSpace(h.Command) == "" {
-		e.Report(h, at, finding.EmptyCommand, finding.Error, "The command is empty, so the hook does nothing.", "Write a command, or remove the handler.")
+		c.report.AddForHook(h, h.Field("command"), finding.EmptyCommand, finding.Error,
+			"The command is empty, so the hook does nothing.", "Write a command, or remove the handler.")
 		return
 	}
-	calls := e.callsOf(h, launch)
-	for _, c := range calls {
-		if flaw := e.checkCall(launch.Machine, c); flaw.code != "" {
-			severity, effect := finding.Error, ""
-			if c.guarded || flaw.code == finding.InteractivePath {
-				severity = finding.Warning
-			} else if exchange, _ := e.Exchange(h); e.Conduct.Process.AnyStatus && exchange.Blocked != "" {
-				effect = fmt.Sprintf(" %s takes the shell's complaint for a refusal, so this blocks every %s.", e.Editor.Title, h.Event)
-			}
-			if flaw.code == finding.Launcher {
-				h.Stop(flaw.code) // its fallback does nothing
-			}
-			e.Report(h, at, flaw.code, severity, flaw.cause+"."+effect, flaw.fix)
+	launch := h.Launch()
+	var calls []programCall
+	if launch.Direct || launch.Shell != schemas.POSIX {
+		calls = callsWithoutPOSIXShell(launch)
+	} else {
+		calls = c.checkPOSIXCommand(h, launch)
+	}
+	for _, call := range calls {
+		if found := c.checkCall(launch.Machine, call); found.code != "" {
+			c.reportObstacle(h, call, found)
 			break
 		}
 	}
-	e.checkRelative(h, calls)
+	c.checkRelativePaths(h, calls)
 }
 
-// callsOf returns what a hook is sure to start, and reports what its shell would trip over.
-func (e *examiner) callsOf(h *survey.Hook, launch survey.Launch) []call {
-	at := h.Field("command")
-	if launch.Direct || launch.Shell != schemas.POSIX {
-		texts := append([]string{launch.Command}, launch.Args...)
-		if !launch.Direct {
-			// Of PowerShell and cmd, only a command of bare words that starts with a file's name is judged.
-			if texts = strings.Fields(launch.Command); strings.ContainsAny(launch.Command, "$%&|;(){}'\"`") || filepath.Ext(texts[0]) == "" {
-				return nil
-			}
-		}
-		c := call{dir: launch.Machine.Dir}
-		for _, text := range texts {
-			c.words = append(c.words, word{written: text, value: text, known: !strings.Contains(text, "${")})
-		}
-		return slices.DeleteFunc([]call{c}, func(c call) bool { return !c.words[0].known })
+func (c commandChecker) reportObstacle(h *survey.Hook, call programCall, found obstacle) {
+	severity, effect := finding.Error, ""
+	if call.hasFallback || found.code == finding.InteractivePath {
+		severity = finding.Warning
+	} else if c.workspace.Conduct.Process.AnyStatus && h.Exchange().Blocked != "" {
+		effect = fmt.Sprintf(" %s takes the shell's complaint for a refusal, so this blocks every %s.", c.workspace.Editor.Title, h.Event)
 	}
+	if found.code == finding.Launcher {
+		h.Stop(found.code) // The command's fallback does nothing useful.
+	}
+	c.report.AddForHook(h, h.Field("command"), found.code, severity, found.cause+"."+effect, found.fix)
+}
+
+// callsWithoutPOSIXShell returns the program that a hook starts directly, or through PowerShell or cmd.
+// For those shells it judges only a command of bare words that starts with a file's name.
+func callsWithoutPOSIXShell(launch survey.Launch) []programCall {
+	texts := append([]string{launch.Command}, launch.Args...)
+	if !launch.Direct {
+		texts = strings.Fields(launch.Command)
+		if len(texts) == 0 || strings.ContainsAny(launch.Command, "$%&|;(){}'\"`") || filepath.Ext(texts[0]) == "" {
+			return nil
+		}
+	}
+	call := programCall{dir: launch.Machine.Dir}
+	for _, text := range texts {
+		call.words = append(call.words, word{written: text, value: text, known: !strings.Contains(text, "${")})
+	}
+	if !call.words[0].known {
+		return nil
+	}
+	return []programCall{call}
+}
+
+// checkPOSIXCommand reports what the shell would trip over, and returns what the hook is sure to start.
+func (c commandChecker) checkPOSIXCommand(h *survey.Hook, launch survey.Launch) []programCall {
+	at := h.Field("command")
 	calls, variables, err := readCalls(launch.Machine, launch.Command)
 	if shell := filepath.Base(launch.POSIXShell); err != nil && slices.Contains([]string{"sh", "bash", "dash"}, shell) {
-		e.Report(h, at, finding.BadSyntax, finding.Warning, fmt.Sprintf("The command does not look valid to %s: %v.", shell, err),
+		c.report.AddForHook(h, at, finding.BadSyntax, finding.Warning, fmt.Sprintf("The command does not look valid to %s: %v.", shell, err),
 			"Correct its quoting, or move it into a script.")
 	}
 	for _, name := range variables {
 		if slices.Contains(editorVariables(), name) && launch.Machine.Getenv(name) == "" {
-			e.Report(h, at, finding.Variable, finding.Warning, fmt.Sprintf("The command uses $%s, which %s does not set.", name, e.Editor.Title),
-				"Use "+e.projectWord()+".")
+			c.report.AddForHook(h, at, finding.Variable, finding.Warning, fmt.Sprintf("The command uses $%s, which %s does not set.", name, c.workspace.Editor.Title),
+				"Use "+c.projectWord()+".")
 			break
 		}
 	}
 	for _, text := range singleQuoted(h.Command) {
-		if e.Editor.Rules.ExpandsVariables && survey.ExpandVariables(text, e.Machine) != text {
-			e.Report(h, at, finding.Variable, finding.Warning,
-				fmt.Sprintf("%s replaces the variables in '%.80s' itself, in spite of the single quotes.", e.Editor.Title, text), "Move the command into a script.")
+		if c.workspace.Editor.Rules.ExpandsVariables && survey.ExpandVariables(text, c.workspace.Machine) != text {
+			c.report.AddForHook(h, at, finding.Variable, finding.Warning,
+				fmt.Sprintf("%s replaces the variables in '%.80s' itself, in spite of the single quotes.", c.workspace.Editor.Title, text), "Move the command into a script.")
 			break
 		}
 	}
@@ -86,31 +110,31 @@ var editorVariables = sync.OnceValue(func() (names []string) {
 })
 
 // projectWord returns how a command names the project's folder.
-func (e *examiner) projectWord() string {
-	if names := e.Conduct.Process.Variables; len(names) > 0 {
+func (c commandChecker) projectWord() string {
+	if names := c.workspace.Conduct.Process.Variables; len(names) > 0 {
 		return `"${` + names[0] + `}"`
 	}
 	return `"$(git rev-parse --show-toplevel)"`
 }
 
-// checkRelative warns of a path into the editor's own folder, where hooks do not always start beside it.
-func (e *examiner) checkRelative(h *survey.Hook, calls []call) {
-	inUserDir := e.Conduct.Process.UserDirIsCwd && h.Source.Scope == survey.User
-	if !e.Conduct.Process.Wanders && !inUserDir && h.Source.Scope != survey.User {
+// checkRelativePaths warns of a path into the editor's own folder, where hooks do not always start beside it.
+func (c commandChecker) checkRelativePaths(h *survey.Hook, calls []programCall) {
+	inUserDir := c.workspace.Conduct.Process.UserDirIsCwd && h.Source.Scope == survey.UserScope
+	if !c.workspace.Conduct.Process.Wanders && !inUserDir && h.Source.Scope != survey.UserScope {
 		return
 	}
 	if _, isX7 := command.Recognise(h.Command); isX7 {
-		return // x7 run looks for its script in the folders above
+		return // `x7 run` looks for its script in the folders above.
 	}
-	for _, c := range calls {
-		for _, w := range c.words {
-			if strings.HasPrefix(strings.TrimPrefix(filepath.ToSlash(w.value), "./"), e.Editor.Files.Dir+"/") && !c.moved {
-				start := e.projectWord()
-				if h.Source.Scope == survey.User {
+	for _, call := range calls {
+		for _, w := range call.words {
+			if strings.HasPrefix(strings.TrimPrefix(filepath.ToSlash(w.value), "./"), c.workspace.Editor.Files.Dir+"/") && !call.hasFixedDir {
+				start := c.projectWord()
+				if h.Source.Scope == survey.UserScope {
 					start = `"$HOME"`
 				}
-				e.Report(h, h.Field("command"), finding.RelativePath, finding.Warning,
-					fmt.Sprintf("The path %.200s is relative, and %s does not always start a hook in the folder that holds %s.", w.written, e.Editor.Title, e.Editor.Files.Dir),
+				c.report.AddForHook(h, h.Field("command"), finding.RelativePath, finding.Warning,
+					fmt.Sprintf("The path %.200s is relative, and %s does not always start a hook in the folder that holds %s.", w.written, c.workspace.Editor.Title, c.workspace.Editor.Files.Dir),
 					"Start the path with "+start+".")
 				return
 			}

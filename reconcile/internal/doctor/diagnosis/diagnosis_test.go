@@ -54,13 +54,13 @@ func examine(t testing.TB, name, text string, more files) *survey.Survey {
 // expect compares the findings, trust aside, with a list of "CODE SEVERITY TEXT", separated by "; ".
 func expect(t *testing.T, s *survey.Survey, about, want string) {
 	t.Helper()
-	got := slices.DeleteFunc(s.Findings, func(f finding.Finding) bool { return f.Code == finding.NeedsTrust })
+	got := slices.DeleteFunc(s.Report.Findings, func(f finding.Finding) bool { return f.Code == finding.NeedsTrust })
 	wanted := slices.DeleteFunc(strings.Split(want, "; "), func(w string) bool { return w == "" })
 	if !slices.EqualFunc(got, wanted, func(f finding.Finding, w string) bool {
 		text, ok := strings.CutPrefix(w, f.Code+" "+f.Severity)
 		return ok && f.Fix != "" && strings.Contains(fmt.Sprintf("%s:%d %s %s", f.File, f.Line, f.Message, f.Fix), strings.TrimSpace(text))
 	}) {
-		t.Errorf("%s: %s\nwant %s\ngot  %+v", s.Editor.Name, about, want, got)
+		t.Errorf("%s: %s\nwant %s\ngot  %+v", s.Workspace.Editor.Name, about, want, got)
 	}
 }
 
@@ -247,8 +247,8 @@ func TestFolderTrust(t *testing.T) {
 		{"gemini", ".gemini/settings.json", `{"security":{"folderTrust":{"enabled":false}}}`, true},
 	} {
 		s := examine(t, c.editor, hooks(c.editor, "SessionStart", "", "", "true"), files{"home/" + c.file: c.record})
-		if stopped := s.Hooks[0].StoppedBy; (stopped == "") != c.runs || (len(s.Findings) == 0) != c.runs {
-			t.Errorf("%+v: stopped by %q, with %+v", c, stopped, s.Findings)
+		if stopped := s.Hooks[0].StoppedBy; (stopped == "") != c.runs || (len(s.Report.Findings) == 0) != c.runs {
+			t.Errorf("%+v: stopped by %q, with %+v", c, stopped, s.Report.Findings)
 		}
 	}
 }
@@ -266,7 +266,7 @@ func FuzzExamine(f *testing.F) {
 		}
 		m := machine(t, all)
 		for _, editor := range schemas.Editors() {
-			for _, f := range Examine(m, editor).Findings {
+			for _, f := range Examine(m, editor).Report.Findings {
 				if f.Fix == "" || f.File == "" || f.Line > strings.Count(text, "\n")+1 || f.Code == finding.BadJSON && f.Line > 0 && json.Valid([]byte(text)) && len(text) < jsonedit.MaxDepth {
 					t.Errorf("%+v", f)
 				}

@@ -17,7 +17,7 @@ import (
 // GitHook is a script or command for one of git's events.
 type GitHook struct {
 	ID, Event, File, Command string
-	StoppedBy                string // the code of the finding that keeps it from running; "" if none does
+	StoppedBy                string // StoppedBy is the code of the finding that keeps it from running, or "".
 }
 
 // ExamineGit lists a working tree's git hooks, whoever wrote them, and says why any would not run.
@@ -85,8 +85,8 @@ func (g *gitExaminer) checkFile(hook githook.Hook, dir string) {
 			fmt.Sprintf("This hook does not run: it is not executable, or %s does not hand over to it.", filepath.Join(dir, hook.Name)),
 			"Run `chmod +x` on it, or install your hook manager's hooks again.")
 	case direct:
-		if flaw := checkInterpreter(g.machine, hook.Source, "The hook"); flaw.code != "" {
-			g.report(flaw.code, finding.Error, hook.Source, flaw.cause+".", flaw.fix)
+		if found := checkInterpreter(g.machine, hook.Source, "The hook"); found.code != "" {
+			g.report(found.code, finding.Error, hook.Source, found.cause+".", found.fix)
 		}
 	}
 }
@@ -106,7 +106,7 @@ func (g *gitExaminer) checkConfigured(hook githook.Hook, file string) {
 // checkFolder looks for scripts that git does not find.
 func (g *gitExaminer) checkFolder(seen githook.Inspection) {
 	names, usual := schemas.GitHookNames(), filepath.Join(g.repo.CommonDir, "hooks")
-	entries, _ := os.ReadDir(seen.Dir) // no folder, no scripts
+	entries, _ := os.ReadDir(seen.Dir) // Without the folder there are no scripts.
 	for _, entry := range entries {
 		stem := entry.Name()
 		if slices.Contains([]string{".sh", ".bash", ".py", ".js", ".rb", ".ps1", ".txt"}, filepath.Ext(stem)) {
@@ -130,7 +130,7 @@ func (g *gitExaminer) checkFolder(seen githook.Inspection) {
 	hidden := slices.DeleteFunc(names, func(name string) bool {
 		path := filepath.Join(usual, name)
 		return !disk.Exists(path) || slices.ContainsFunc(seen.Hooks, func(h githook.Hook) bool {
-			return h.Source == path || h.Name == name && h.CallsX7 && h.Runs
+			return h.Source == path || (h.Name == name && h.CallsX7 && h.Runs)
 		})
 	})
 	if len(hidden) > 0 {

@@ -13,71 +13,91 @@ import (
 	"github.com/x7-code-line/x7/schemas"
 )
 
-// live reports whether a hook runs a command, or will once it is trusted.
-func live(h *survey.Hook) bool {
+// maxCompared bounds how many hooks with one command are compared. It is enough for any real file,
+// and keeps a huge one quick.
+const maxCompared = 50
+
+// job is what a hook does, and on which event. Two hooks with one job may repeat each other.
+type job struct{ event, command, args, condition, env string }
+
+// willRun reports whether a hook runs a command, or will once it is trusted.
+func willRun(h *survey.Hook) bool {
 	return h.Type == survey.CommandType && (h.StoppedBy == "" || h.StoppedBy == finding.NeedsTrust) && strings.TrimSpace(h.Command) != ""
 }
 
-// checkRepeats finds the hooks that do, on some occasion, what an earlier one has done.
-func (e *examiner) checkRepeats() {
-	process, earlier := e.Conduct.Process, map[[2]string][]*survey.Hook{}
-	for _, h := range e.Hooks {
-		if !live(h) {
+// reportRepeats finds the hooks that do, on some occasion, what an earlier one has done.
+func reportRepeats(s *survey.Survey) {
+	earlier := map[job][]*survey.Hook{}
+	for _, h := range s.Hooks {
+		if !willRun(h) {
 			continue
 		}
-		job := strings.Join([]string{strings.TrimSpace(e.Launch(h).Command), h.Field(process.ArgsKey).JSON(), h.Field(process.ConditionKey).JSON(), h.Field(process.EnvKey).JSON()}, "\x00")
-		if call, ok := command.Recognise(h.Command); ok && call.Counting() != "" {
-			job = call.Counting()
-		}
-		key := [2]string{h.Event, job}
-		i := slices.IndexFunc(earlier[key], func(first *survey.Hook) bool {
-			merged := process.RunsOnce && first.Command == h.Command && first.Field("name").Text() == h.Field("name").Text()
-			return !merged && e.overlap(first, h)
-		})
+		key := jobOf(h)
+		i := slices.IndexFunc(earlier[key], func(first *survey.Hook) bool { return !runsOnlyOne(first, h) && matchersOverlap(first, h) })
 		if i >= 0 {
-			e.reportRepeat(h, earlier[key][i], "")
-		} else if len(earlier[key]) < 50 { // enough for any real file, and keeps a huge one quick
+			reportRepeat(s.Report, h, earlier[key][i], "")
+		} else if len(earlier[key]) < maxCompared {
 			earlier[key] = append(earlier[key], h)
 		}
 	}
-	e.checkBorrowed()
 }
 
-func (e *examiner) overlap(a, b *survey.Hook) bool {
-	x, y := e.Matcher(a), e.Matcher(b)
-	return x.All || y.All || a.Matcher().Text() == b.Matcher().Text() ||
-		slices.ContainsFunc(slices.Concat(e.ToolNames(a), x.Names, y.Names), func(name string) bool {
-			names := append([]string{name}, e.Editor.Tools.Aliases[name]...)
+func jobOf(h *survey.Hook) job {
+	if call, _ := command.Recognise(h.Command); call.Counting() != "" {
+		return job{event: h.Event, command: call.Counting()}
+	}
+	process := h.Workspace.Conduct.Process
+	return job{
+		event: h.Event, command: strings.TrimSpace(h.Launch().Command),
+		args: h.Field(process.ArgsKey).JSON(), condition: h.Field(process.ConditionKey).JSON(), env: h.Field(process.EnvKey).JSON(),
+	}
+}
+
+// runsOnlyOne reports whether the editor itself sees that two hooks are the same.
+func runsOnlyOne(a, b *survey.Hook) bool {
+	return a.Workspace.Conduct.Process.RunsOnce && a.Command == b.Command && a.Field("name").Text() == b.Field("name").Text()
+}
+
+func matchersOverlap(a, b *survey.Hook) bool {
+	x, y := a.Matcher(), b.Matcher()
+	return x.All || y.All || a.WrittenMatcher().Text() == b.WrittenMatcher().Text() ||
+		slices.ContainsFunc(slices.Concat(a.ToolNames(), x.Names, y.Names), func(name string) bool {
+			names := append([]string{name}, a.Workspace.Editor.Tools.Aliases[name]...)
 			return x.Try(names...) == matcher.Match && y.Try(names...) == matcher.Match
 		})
 }
 
-// checkBorrowed compares with the editor whose hooks this one runs too. x7's counting hooks are
-// meant to be in both, and tell from the payload who has called.
-func (e *examiner) checkBorrowed() {
-	if e.Editor.Rules.AlsoRuns == "" || len(e.Hooks) == 0 {
+// reportRepeatsOfOtherEditor compares with the editor whose hooks this one runs too. x7's counting
+// hooks are meant to be in both, and tell from the payload who has called.
+func reportRepeatsOfOtherEditor(s *survey.Survey) {
+	w := s.Workspace
+	if w.Editor.Rules.AlsoRuns == "" || len(s.Hooks) == 0 {
 		return
 	}
-	m := e.Machine
-	m.Dir = e.Project
-	lender, lent := survey.Take(m, schemas.EditorNamed(e.Editor.Rules.AlsoRuns)), map[[2]string]*survey.Hook{}
-	key := func(s *survey.Survey, h *survey.Hook) [2]string {
-		return [2]string{string(s.Editor.Events.PortableName(h.Event)), strings.TrimSpace(h.Command)}
-	}
-	for _, h := range lender.Hooks {
-		if call, _ := command.Recognise(h.Command); live(h) && call.Counting() == "" && key(lender, h)[0] != "" {
-			lent[key(lender, h)] = cmp.Or(lent[key(lender, h)], h)
+	m := w.Machine
+	m.Dir = w.Project
+	other := schemas.EditorNamed(w.Editor.Rules.AlsoRuns)
+	otherHooks := map[job]*survey.Hook{}
+	for _, h := range survey.Take(m, other).Hooks {
+		key := portableJobOf(h)
+		if call, _ := command.Recognise(h.Command); willRun(h) && call.Counting() == "" && key.event != "" {
+			otherHooks[key] = cmp.Or(otherHooks[key], h)
 		}
 	}
-	for _, h := range e.Hooks {
-		if first := lent[key(e.Survey, h)]; first != nil && live(h) {
-			e.reportRepeat(h, first, fmt.Sprintf(", and %s runs %s's hooks too", e.Editor.Title, lender.Editor.Title))
+	for _, h := range s.Hooks {
+		if first := otherHooks[portableJobOf(h)]; first != nil && willRun(h) {
+			reportRepeat(s.Report, h, first, fmt.Sprintf(", and %s runs %s's hooks too", w.Editor.Title, other.Title))
 		}
 	}
 }
 
-func (e *examiner) reportRepeat(h, first *survey.Hook, how string) {
-	e.Report(h, h.Field("command"), finding.RunsTwice, finding.Warning,
+// portableJobOf returns a job that can be compared between editors.
+func portableJobOf(h *survey.Hook) job {
+	return job{event: string(h.Workspace.Editor.Events.PortableName(h.Event)), command: strings.TrimSpace(h.Command)}
+}
+
+func reportRepeat(report *survey.Report, h, first *survey.Hook, how string) {
+	report.AddForHook(h, h.Field("command"), finding.RunsTwice, finding.Warning,
 		fmt.Sprintf("This hook runs twice: %s at %s:%d does the same%s.", first.ID, first.Source.Path, first.Source.Line(first.Handler), how),
 		"Remove one of the two, or make the command safe to repeat.")
 }

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/x7-code-line/x7/reconcile/internal/command"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -17,25 +18,24 @@ const maxCommand = 16 << 10
 type word struct {
 	written string
 	value   string
-	known   bool // it has exactly this value
-	splits  bool // an unquoted expansion holds a space, and the shell makes several words of it
+	known   bool // The word has exactly this value.
+	splits  bool // An unquoted expansion holds a space, so the shell makes several words of it.
 }
 
-// call is a simple command that a hook is sure to reach.
-type call struct {
-	words   []word
-	dir     string
-	moved   bool // by a cd, so that dir does not depend on where the editor is
-	guarded bool // something else runs if it fails
+// programCall is a simple command that a hook is sure to reach.
+type programCall struct {
+	words       []word
+	dir         string
+	hasFixedDir bool // A cd has set dir, so it does not depend on where the editor is.
+	hasFallback bool // Something else runs if this call fails.
 }
 
-// reader follows a POSIX command up to the first thing that it cannot foresee. It expands words
-// itself because the library's package for that does work at start-up, which every hook would pay for.
-type reader struct {
-	machine schemas.Machine
-	text    string
-	moved   bool
-	calls   []call
+// commandReader follows a POSIX command up to the first thing that it cannot foresee.
+type commandReader struct {
+	machine     schemas.Machine
+	text        string
+	hasFixedDir bool
+	calls       []programCall
 }
 
 // parse takes a command that is too long to judge for an empty one.
@@ -60,12 +60,12 @@ func singleQuoted(text string) (parts []string) {
 }
 
 // readCalls returns the calls in a command, and the variables that it needs and has no default for.
-func readCalls(m schemas.Machine, text string) (calls []call, variables []string, err error) {
+func readCalls(m schemas.Machine, text string) (calls []programCall, variables []string, err error) {
 	file, err := parse(text)
 	if err != nil {
 		return nil, nil, err
 	}
-	r := reader{machine: m, text: text}
+	r := commandReader{machine: m, text: text}
 	for _, statement := range file.Stmts {
 		if !r.follow(statement, false) {
 			break
@@ -84,7 +84,7 @@ func readCalls(m schemas.Machine, text string) (calls []call, variables []string
 			}
 			return node.Exp == nil
 		case *syntax.TestClause, *syntax.IfClause, *syntax.CaseClause:
-			return false // the author has thought of it
+			return false // The command's author has allowed for a missing variable.
 		}
 		return true
 	})
@@ -92,7 +92,7 @@ func readCalls(m schemas.Machine, text string) (calls []call, variables []string
 }
 
 // follow reports whether what comes after a statement can still be judged.
-func (r *reader) follow(statement *syntax.Stmt, guarded bool) bool {
+func (r *commandReader) follow(statement *syntax.Stmt, hasFallback bool) bool {
 	switch cmd := statement.Cmd.(type) {
 	case *syntax.BinaryCmd:
 		if cmd.Op == syntax.OrStmt {
@@ -100,16 +100,20 @@ func (r *reader) follow(statement *syntax.Stmt, guarded bool) bool {
 			return false
 		}
 		before := len(r.calls)
+		if !r.follow(cmd.X, hasFallback) {
+			return false
+		}
 		// After any program but cd, && may be a test of whether to go on.
-		return r.follow(cmd.X, guarded) && r.follow(cmd.Y, guarded || cmd.Op == syntax.AndStmt && len(r.calls) > before)
+		isConditional := cmd.Op == syntax.AndStmt && len(r.calls) > before
+		return r.follow(cmd.Y, hasFallback || isConditional)
 	case *syntax.CallExpr:
 		changesPath := slices.ContainsFunc(cmd.Assigns, func(a *syntax.Assign) bool { return a.Name.Value == "PATH" })
-		return len(cmd.Args) > 0 && !changesPath && !statement.Negated && r.call(cmd.Args, guarded)
+		return len(cmd.Args) > 0 && !changesPath && !statement.Negated && r.followCall(cmd.Args, hasFallback)
 	}
 	return false
 }
 
-func (r *reader) call(args []*syntax.Word, guarded bool) bool {
+func (r *commandReader) followCall(args []*syntax.Word, hasFallback bool) bool {
 	var words []word
 	for _, arg := range args {
 		words = append(words, r.expand(arg))
@@ -122,14 +126,14 @@ func (r *reader) call(args []*syntax.Word, guarded bool) bool {
 	case !words[0].known && !words[0].splits:
 		return false
 	case name == "cd":
-		r.machine.Dir, r.moved = from(r.machine.Dir, last.value), r.moved || filepath.IsAbs(last.value)
+		r.machine.Dir, r.hasFixedDir = resolveFrom(r.machine.Dir, last.value), r.hasFixedDir || filepath.IsAbs(last.value)
 		return len(words) > 1 && last.known && isFolder(r.machine.Dir)
 	case slices.Contains([]string{"echo", "printf", "true", ":", "set", "pwd"}, name):
 		return true
 	case slices.Contains(strings.Fields(builtins), name):
 		return false
 	}
-	r.calls = append(r.calls, call{words, r.machine.Dir, r.moved, guarded})
+	r.calls = append(r.calls, programCall{words, r.machine.Dir, r.hasFixedDir, hasFallback})
 	return true
 }
 
@@ -138,16 +142,16 @@ const builtins = `. [ alias bg bind break builtin caller command compgen continu
 getopts hash history jobs kill let local logout mapfile popd print pushd read readarray readonly return setopt shift shopt source test times trap
 type typeset ulimit umask unalias unset wait whence which`
 
-func from(dir, path string) string {
+func resolveFrom(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(dir, path)
 }
 
-func (r *reader) expand(arg *syntax.Word) word {
+func (r *commandReader) expand(arg *syntax.Word) word {
 	w := word{written: r.text[arg.Pos().Offset():arg.End().Offset()], known: true}
-	r.add(&w, arg.Parts, false)
+	r.appendParts(&w, arg.Parts, false)
 	if strings.HasPrefix(w.written, "~") {
 		rest := strings.TrimPrefix(w.value, "~")
 		w.value, w.known = r.machine.Home+rest, w.known && (rest == "" || rest[0] == '/')
@@ -157,36 +161,53 @@ func (r *reader) expand(arg *syntax.Word) word {
 	return w
 }
 
-func (r *reader) add(w *word, parts []syntax.WordPart, quoted bool) {
-	expanded := func(value string) {
-		w.value, w.known = w.value+value, w.known && value != ""
-		w.splits = w.splits || !quoted && strings.Contains(value, " ")
-	}
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			text := strings.ReplaceAll(part.Value, `\ `, " ")
-			w.value, w.known = w.value+text, w.known && !strings.Contains(text, `\`) && (quoted || text == "[" || !strings.ContainsAny(text, "*?[{"))
-		case *syntax.SglQuoted:
-			w.value, w.known = w.value+part.Value, w.known && !part.Dollar
-		case *syntax.DblQuoted:
-			r.add(w, part.Parts, true)
+// appendParts adds the value of each part to a word.
+func (r *commandReader) appendParts(w *word, parts []syntax.WordPart, inDoubleQuotes bool) {
+	for _, piece := range command.Pieces(parts, inDoubleQuotes) {
+		switch part := piece.Expansion.(type) {
+		case nil:
+			isPattern := !piece.Quoted && piece.Text != "[" && strings.ContainsAny(piece.Text, "*?[{")
+			w.value += piece.Text
+			w.known = w.known && !isPattern
 		case *syntax.ParamExp:
-			plain := part.Param != nil && !part.Excl && !part.Length && part.Index == nil && part.Slice == nil && part.Repl == nil
-			switch {
-			case !plain || part.Exp != nil && (part.Exp.Op != syntax.DefaultUnsetOrNull || part.Exp.Word == nil):
-				w.known = false
-			case part.Exp != nil && r.machine.Getenv(part.Param.Value) == "":
-				r.add(w, part.Exp.Word.Parts, quoted)
-			default:
-				expanded(r.machine.Getenv(part.Param.Value))
-			}
+			r.appendVariable(w, part, piece.Quoted)
 		case *syntax.CmdSubst:
-			repo, _ := schemas.FindRepository(r.machine.Dir)
-			code := strings.Trim(r.text[part.Pos().Offset():part.End().Offset()], "$()` ")
-			expanded(map[string]string{"git rev-parse --show-toplevel": repo.Root, "pwd": r.machine.Dir}[code])
+			w.appendExpansion(r.outputOf(part), piece.Quoted)
 		default:
 			w.known = false
 		}
 	}
+}
+
+// appendVariable understands $NAME and ${NAME:-DEFAULT}.
+func (r *commandReader) appendVariable(w *word, variable *syntax.ParamExp, quoted bool) {
+	isPlain := variable.Param != nil && !variable.Excl && !variable.Length && variable.Index == nil && variable.Slice == nil && variable.Repl == nil
+	hasDefault := variable.Exp != nil && variable.Exp.Op == syntax.DefaultUnsetOrNull && variable.Exp.Word != nil
+	switch {
+	case !isPlain || (variable.Exp != nil && !hasDefault):
+		w.known = false
+	case hasDefault && r.machine.Getenv(variable.Param.Value) == "":
+		r.appendParts(w, variable.Exp.Word.Parts, quoted)
+	default:
+		w.appendExpansion(r.machine.Getenv(variable.Param.Value), quoted)
+	}
+}
+
+// outputOf returns what a command substitution prints, or "" if that cannot be known without running it.
+func (r *commandReader) outputOf(substitution *syntax.CmdSubst) string {
+	switch strings.Trim(r.text[substitution.Pos().Offset():substitution.End().Offset()], "$()` ") {
+	case "git rev-parse --show-toplevel":
+		repo, _ := schemas.FindRepository(r.machine.Dir)
+		return repo.Root
+	case "pwd":
+		return r.machine.Dir
+	}
+	return ""
+}
+
+// appendExpansion adds what the shell has worked out. An empty value counts as unknown.
+func (w *word) appendExpansion(value string, quoted bool) {
+	w.value += value
+	w.known = w.known && value != ""
+	w.splits = w.splits || (!quoted && strings.Contains(value, " "))
 }

@@ -15,24 +15,24 @@ import (
 	"github.com/x7-code-line/x7/schemas"
 )
 
-// flaw is why a call would not start. The cause is a sentence without its full stop.
-type flaw struct{ code, cause, fix string }
+// obstacle is why a call would not start. The cause is a sentence without its full stop.
+type obstacle struct{ code, cause, fix string }
 
-func (e *examiner) checkCall(m schemas.Machine, c call) flaw {
-	m.Dir = c.dir
-	name := c.words[0]
+func (c commandChecker) checkCall(m schemas.Machine, call programCall) obstacle {
+	m.Dir = call.dir
+	name := call.words[0]
 	if name.splits && !strings.Contains(name.written, "/") {
-		return flaw{} // a variable that holds a whole command
+		return obstacle{} // The variable holds a whole command.
 	}
-	var found flaw
+	var found obstacle
 	if strings.ContainsAny(name.value, "/"+string(filepath.Separator)) {
 		found = checkFile(m, name, true)
 	} else {
-		found = e.checkOnPath(m, name.value)
+		found = c.checkOnPath(m, name.value)
 	}
-	if script, ok := scriptOf(c.words); ok && (found.code == "" || found.code == finding.InteractivePath) {
+	if script, ok := scriptOf(call.words); ok && (found.code == "" || found.code == finding.InteractivePath) {
 		if missing := checkFile(m, script, false); missing.code != "" {
-			delete(e.offPath, name.value)
+			delete(c.reportedOffPath, name.value)
 			return missing
 		}
 	}
@@ -57,35 +57,35 @@ func scriptOf(words []word) (word, bool) {
 }
 
 // checkFile judges a program or script that is named by its path.
-func checkFile(m schemas.Machine, name word, executed bool) flaw {
+func checkFile(m schemas.Machine, name word, executed bool) obstacle {
 	if name.splits {
-		return flaw{finding.CannotStart, fmt.Sprintf("The path %.200s holds a space here, at which the shell splits it", name.written), "Put it in double quotes."}
+		return obstacle{finding.CannotStart, fmt.Sprintf("The path %.200s holds a space here, at which the shell splits it", name.written), "Put it in double quotes."}
 	}
-	path := from(m.Dir, name.value)
+	path := resolveFrom(m.Dir, name.value)
 	if _, found := program.Find(m, path); m.OS == "windows" && (found || disk.Exists(path) || strings.HasPrefix(name.value, "/")) {
-		return flaw{} // Git Bash has its own meaning for a path from /
+		return obstacle{} // Git Bash has its own meaning for a path that starts with /.
 	}
 	info, err := os.Stat(path)
 	switch {
 	case err != nil && !filepath.IsAbs(name.value):
-		return flaw{finding.MissingProgram, fmt.Sprintf("There is no %.200s in %s, where the hook starts", name.written, m.Dir), "Correct the path, or restore the file."}
+		return obstacle{finding.MissingProgram, fmt.Sprintf("There is no %.200s in %s, where the hook starts", name.written, m.Dir), "Correct the path, or restore the file."}
 	case err != nil && strings.HasPrefix(path, filepath.Join(m.Home, ".x7", "bin", "x7")):
-		return flaw{finding.Launcher, "Hooks here call x7's launcher, ~/.x7/bin/x7, which leads to no x7", "Run `x7 apply`."}
+		return obstacle{finding.Launcher, "Hooks here call x7's launcher, ~/.x7/bin/x7, which leads to no x7", "Run `x7 apply`."}
 	case err != nil:
-		return flaw{finding.MissingProgram, fmt.Sprintf("The file %.200s does not exist", name.written), "Correct the path, or restore the file."}
+		return obstacle{finding.MissingProgram, fmt.Sprintf("The file %.200s does not exist", name.written), "Correct the path, or restore the file."}
 	case !executed:
-		return flaw{}
+		return obstacle{}
 	case !info.Mode().IsRegular() || info.Mode()&0o111 == 0:
-		return flaw{finding.CannotStart, fmt.Sprintf("%.200s is not an executable file", name.written), "Run `chmod +x` on it."}
+		return obstacle{finding.CannotStart, fmt.Sprintf("%.200s is not an executable file", name.written), "Run `chmod +x` on it."}
 	}
 	return checkInterpreter(m, path, name.written)
 }
 
 // checkInterpreter judges the #! line of an executable regular file.
-func checkInterpreter(m schemas.Machine, path, name string) flaw {
+func checkInterpreter(m schemas.Machine, path, name string) obstacle {
 	file, err := os.Open(path)
 	if err != nil {
-		return flaw{} // a binary need not be readable
+		return obstacle{} // A binary need not be readable.
 	}
 	defer func() { _ = file.Close() }()
 	line, _ := bufio.NewReader(io.LimitReader(file, 256)).ReadString('\n')
@@ -93,17 +93,17 @@ func checkInterpreter(m schemas.Machine, path, name string) flaw {
 	words := strings.Fields(rest)
 	switch {
 	case !isScript || len(words) == 0 || m.OS == "windows":
-		return flaw{}
+		return obstacle{}
 	case strings.HasSuffix(line, "\r\n"):
-		return flaw{finding.CannotStart, fmt.Sprintf("%.200s has CRLF line ends, which spoil its #! line", name),
+		return obstacle{finding.CannotStart, fmt.Sprintf("%.200s has CRLF line ends, which spoil its #! line", name),
 			"Save it with LF line ends, and set eol=lf for it in .gitattributes."}
 	case filepath.Base(words[0]) == "env" && len(words) > 1 && !strings.HasPrefix(words[1], "-") && !strings.Contains(words[1], "="):
 		words = words[1:]
 	}
 	if _, found := program.Find(m, words[0]); !found {
-		return flaw{finding.MissingProgram, fmt.Sprintf("%.200s needs %s, which is not to be found", name, words[0]), "Install it, or correct the #! line."}
+		return obstacle{finding.MissingProgram, fmt.Sprintf("%.200s needs %s, which is not to be found", name, words[0]), "Install it, or correct the #! line."}
 	}
-	return flaw{}
+	return obstacle{}
 }
 
 // systemPath is what a program can count on when no shell's start-up file has run.
@@ -113,12 +113,12 @@ const systemPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
 const shellPath = `.local/bin bin .cargo/bin go/bin .bun/bin .deno/bin .volta/bin .nvm/versions/node/*/bin .pyenv/shims .rbenv/shims .asdf/shims
 .local/share/mise/shims .local/share/pnpm .npm-global/bin`
 
-func (e *examiner) checkOnPath(m schemas.Machine, name string) flaw {
+func (c commandChecker) checkOnPath(m schemas.Machine, name string) obstacle {
 	const fix = "Name it by its full path, or link it into /usr/local/bin."
 	path, found := program.Find(m, name)
 	if !found {
 		for _, pattern := range strings.Fields(shellPath) {
-			dirs, _ := filepath.Glob(filepath.Join(m.Home, pattern)) // a home with a bad pattern in its name has none
+			dirs, _ := filepath.Glob(filepath.Join(m.Home, pattern)) // This finds nothing if the home folder's name is a bad pattern.
 			for _, dir := range dirs {
 				if candidate, found := program.Find(m, filepath.Join(dir, name)); found {
 					path = candidate
@@ -127,17 +127,17 @@ func (e *examiner) checkOnPath(m schemas.Machine, name string) flaw {
 		}
 		cause := fmt.Sprintf("The program %.200q is not on PATH", name)
 		if path != "" {
-			return flaw{finding.MissingProgram, fmt.Sprintf("%s; it is in %s, which only an interactive shell may add", cause, filepath.Dir(path)), fix}
+			return obstacle{finding.MissingProgram, fmt.Sprintf("%s; it is in %s, which only an interactive shell may add", cause, filepath.Dir(path)), fix}
 		}
-		return flaw{finding.MissingProgram, cause, "Install it, or name it by its full path."}
+		return obstacle{finding.MissingProgram, cause, "Install it, or name it by its full path."}
 	}
 	m.Env = []string{"PATH=" + systemPath}
-	if _, everywhere := program.Find(m, name); everywhere || m.OS == "windows" || e.offPath[name] {
-		return flaw{}
+	if _, everywhere := program.Find(m, name); everywhere || m.OS == "windows" || c.reportedOffPath[name] {
+		return obstacle{}
 	}
-	e.offPath[name] = true
-	return flaw{finding.InteractivePath, fmt.Sprintf("The program %q is in %s, which may be only on an interactive shell's PATH: %s will not find it if started from the desktop",
-		name, filepath.Dir(path), e.Editor.Title), fix}
+	c.reportedOffPath[name] = true
+	return obstacle{finding.InteractivePath, fmt.Sprintf("The program %q is in %s, which may be only on an interactive shell's PATH: %s will not find it if started from the desktop",
+		name, filepath.Dir(path), c.workspace.Editor.Title), fix}
 }
 
 func isFolder(path string) bool {

@@ -3,7 +3,6 @@ package survey
 import (
 	"cmp"
 	"math"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"time"
@@ -18,35 +17,34 @@ import (
 // CommandType is the type of a handler that runs a command.
 const CommandType = "command"
 
-// Hook is one handler in a file.
+// Hook is one handler in a file, as its editor understands it.
 type Hook struct {
-	ID     string // SCOPE:EVENT:GROUP:HANDLER
-	Source *Source
-	Event  string
-	// Group holds the matcher. Where an editor has no groups it is the handler itself.
+	ID        string // ID has the form SCOPE:EVENT:GROUP:HANDLER.
+	Workspace *Workspace
+	Source    *Source
+	Event     string
+	// Group holds the matcher. Where an editor has no groups, it is the handler itself.
 	Group, Handler *jsonedit.Node
 	Type           string
-	Command        string // for this OS
-	Trust          string // Trusted, Untrusted or Modified; "" where single hooks need none
-	// StoppedBy is the code of the first finding that keeps it from running; "" if none does.
+	Command        string // Command is the one for this operating system.
+	Trust          string // Trust is Trusted, Untrusted or Modified, or "" where single hooks need none.
+	// StoppedBy is the code of the first finding that keeps the hook from running, or "" if none does.
 	StoppedBy string
 
-	position string           // GROUP:HANDLER
-	matcher  *matcher.Matcher // nil until it is asked for
+	position        string           // The position has the form GROUP:HANDLER.
+	compiledMatcher *matcher.Matcher // It is nil until Matcher is called.
 }
 
-// Stop records a reason why the hook does not run. Want of trust yields to any other, since trust
-// would not help.
+// Stop records the code of a finding that keeps the hook from running. An empty code changes nothing.
+// Any other code replaces a lack of trust, because trusting the hook would not help.
 func (h *Hook) Stop(code string) {
-	if h.StoppedBy == "" || h.StoppedBy == finding.NeedsTrust && code != "" {
+	if code != "" && (h.StoppedBy == "" || h.StoppedBy == finding.NeedsTrust) {
 		h.StoppedBy = code
 	}
 }
 
-// Matcher returns the hook's matcher as it is written.
-func (h *Hook) Matcher() *jsonedit.Node { return h.Group.Member("matcher") }
-
-// Field returns a handler's field. A description names none with "".
+// Field returns a field of the handler. It returns nil for "", which in a description means that
+// the editor has no such field.
 func (h *Hook) Field(key string) *jsonedit.Node {
 	if key == "" {
 		return nil
@@ -54,70 +52,86 @@ func (h *Hook) Field(key string) *jsonedit.Node {
 	return h.Handler.Member(key)
 }
 
-// PluginDir returns the folder of the plugin that the hook belongs to.
-func (h *Hook) PluginDir() string { return filepath.Dir(filepath.Dir(h.Source.Path)) }
-
-// Exchange returns the contract of a hook's event, and whether it is that event's own.
-func (s *Survey) Exchange(h *Hook) (exchange schemas.Exchange, pinned bool) {
-	if exchange, pinned = s.Conduct.Exchanges[h.Event]; !pinned {
-		exchange = s.Conduct.Exchanges[""]
-	}
-	return exchange, pinned
+// IsMalformed reports whether the survey has already found fault with a field of the handler.
+func (h *Hook) IsMalformed(key string) bool {
+	misfits := conform.Check(h.Handler, h.Workspace.Conduct.Loading.Handlers[h.Type])
+	return slices.ContainsFunc(misfits, func(m conform.Misfit) bool { return m.Path == key })
 }
 
+// PluginDir returns the folder of the plugin that the hook belongs to.
+func (h *Hook) PluginDir() string { return h.Source.pluginDir() }
+
+// PluginID returns the name by which the editor's settings know the hook's plugin.
+func (h *Hook) PluginID() string { return h.Source.Plugin + h.Workspace.Conduct.Switch.PluginSuffix }
+
+// Exchange returns the contract of the hook's event, or the editor's general one if the event has none.
+func (h *Hook) Exchange() schemas.Exchange {
+	if h.HasOwnExchange() {
+		return h.Workspace.Conduct.Exchanges[h.Event]
+	}
+	return h.Workspace.Conduct.Exchanges[""]
+}
+
+// HasOwnExchange reports whether the editor's description has a contract for the hook's event.
+func (h *Hook) HasOwnExchange() bool {
+	_, found := h.Workspace.Conduct.Exchanges[h.Event]
+	return found
+}
+
+// WrittenMatcher returns the hook's matcher as it stands in the file.
+func (h *Hook) WrittenMatcher() *jsonedit.Node { return h.Group.Member("matcher") }
+
 // IgnoresMatcher reports whether a matcher has no effect on the hook's event.
-func (s *Survey) IgnoresMatcher(h *Hook) bool {
-	return slices.Contains(s.Editor.Events.IgnoreMatcher, h.Event)
+func (h *Hook) IgnoresMatcher() bool {
+	return slices.Contains(h.Workspace.Editor.Events.IgnoreMatcher, h.Event)
 }
 
 // Matcher returns the hook's matcher as the editor reads it.
-func (s *Survey) Matcher(h *Hook) matcher.Matcher {
-	if s.IgnoresMatcher(h) {
+func (h *Hook) Matcher() matcher.Matcher {
+	if h.IgnoresMatcher() {
 		return matcher.Matcher{All: true}
 	}
-	if h.matcher == nil {
-		exchange, _ := s.Exchange(h)
-		h.matcher = new(matcher.Read(s.Conduct.Matchers, h.Matcher().Text(), exchange.Calls != nil))
+	if h.compiledMatcher == nil {
+		isToolEvent := h.Exchange().Calls != nil
+		h.compiledMatcher = new(matcher.Read(h.Workspace.Conduct.Matchers, h.WrittenMatcher().Text(), isToolEvent))
 	}
-	return *h.matcher
+	return *h.compiledMatcher
 }
 
-// Timeout returns how long the editor waits for a hook, after defaults and caps.
-func (s *Survey) Timeout(h *Hook) time.Duration {
-	limit := s.Conduct.Process.Limits[h.Event]
+// ToolNames lists the names by which the hook's matcher can reach the tools that x7 knows of.
+func (h *Hook) ToolNames() []string {
+	tools := h.Workspace.Editor.Tools
+	names := slices.Concat(tools.Shell, tools.Edit)
+	for _, call := range h.Exchange().Calls {
+		names = slices.Concat(names, []string{call.Tool}, tools.Aliases[call.Tool])
+	}
+	return names
+}
+
+// Timeout returns how long the editor waits for the hook, after defaults and caps.
+func (h *Hook) Timeout() time.Duration {
+	shape, process := h.Workspace.Editor.Shape, h.Workspace.Conduct.Process
+	limit := process.Limits[h.Event]
 	units, err := strconv.ParseFloat(conform.Word(h.Field("timeout")), 64)
 	if err != nil || math.IsNaN(units) {
-		return cmp.Or(limit.Default, s.Conduct.Process.Timeout)
+		return cmp.Or(limit.Default, process.Timeout)
 	}
-	if s.Editor.Shape.WholeTimeout {
+	if shape.WholeTimeout {
 		units = max(units, 1)
 	}
-	longest := cmp.Or(limit.Max, s.Editor.Shape.MaxTimeout, math.MaxInt64/2)
-	return time.Duration(min(max(units, 0)*float64(s.Editor.Shape.TimeoutUnit), float64(longest)))
+	longest := cmp.Or(limit.Max, shape.MaxTimeout, math.MaxInt64/2)
+	return time.Duration(min(max(units, 0)*float64(shape.TimeoutUnit), float64(longest)))
 }
 
-// Refused reports whether a handler's field has already been found to be malformed.
-func (s *Survey) Refused(h *Hook, key string) bool {
-	return slices.ContainsFunc(conform.Check(h.Handler, s.Conduct.Loading.Handlers[h.Type]), func(m conform.Misfit) bool { return m.Path == key })
-}
-
-// Async reports whether the editor carries on without waiting for a hook.
-func (s *Survey) Async(h *Hook) bool {
-	return h.Field("async").JSON() == "true" && slices.Contains(s.Editor.Shape.HandlerKeys, "async") &&
-		!slices.Contains(s.Conduct.Process.Synchronous, h.Event)
+// IsAsync reports whether the editor carries on without waiting for the hook.
+func (h *Hook) IsAsync() bool {
+	return h.Field("async").JSON() == "true" &&
+		slices.Contains(h.Workspace.Editor.Shape.HandlerKeys, "async") &&
+		!slices.Contains(h.Workspace.Conduct.Process.Synchronous, h.Event)
 }
 
 // FailsClosed reports whether the hook asks that its own failure should block.
-func (s *Survey) FailsClosed(h *Hook) bool {
-	return s.Conduct.Process.FailKey != "" && conform.Word(h.Field(s.Conduct.Process.FailKey)) == s.Conduct.Process.FailValue
-}
-
-// ToolNames lists the names by which a matcher can reach the tools that x7 knows of.
-func (s *Survey) ToolNames(h *Hook) []string {
-	exchange, _ := s.Exchange(h)
-	names := slices.Concat(s.Editor.Tools.Shell, s.Editor.Tools.Edit)
-	for _, call := range exchange.Calls {
-		names = slices.Concat(names, []string{call.Tool}, s.Editor.Tools.Aliases[call.Tool])
-	}
-	return names
+func (h *Hook) FailsClosed() bool {
+	process := h.Workspace.Conduct.Process
+	return process.FailKey != "" && conform.Word(h.Field(process.FailKey)) == process.FailValue
 }

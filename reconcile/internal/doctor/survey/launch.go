@@ -15,8 +15,8 @@ import (
 
 // Launch is how an editor starts a command hook.
 type Launch struct {
-	Machine schemas.Machine // with the hook's working folder and environment
-	Command string          // after the editor's own replacements
+	Machine schemas.Machine // Machine has the hook's working folder and environment.
+	Command string          // Command is the text after the editor's own replacements.
 	// Direct is set if Command is a program, to be run with Args and no shell.
 	Direct bool
 	Args   []string
@@ -25,59 +25,71 @@ type Launch struct {
 	POSIXShell string
 }
 
-// Launch returns how the editor would start a hook.
-func (s *Survey) Launch(h *Hook) Launch {
-	process, m := s.Conduct.Process, s.Machine
-	m.Dir, m.Env = s.Project, slices.Clone(m.Env)
-	if process.UserDirIsCwd && h.Source.Scope == User {
-		m.Dir = filepath.Dir(h.Source.Path)
+// Launch returns how the editor would start the hook.
+func (h *Hook) Launch() Launch {
+	w := h.Workspace
+	launch := Launch{Machine: machineFor(h), Command: replacePlaceholders(h)}
+	launch.Shell, launch.POSIXShell = shellFor(h, launch.Machine)
+	if w.Editor.Rules.ExpandsVariables {
+		launch.Command = pasteVariables(w, launch.Shell, launch.Command)
 	}
-	m.Env = append(m.Env, "PWD="+m.Dir)
-	var variables []string
-	for _, name := range process.Variables {
-		m.Env, variables = append(m.Env, name+"="+s.Project), append(variables, "${"+name+"}", s.Project)
-	}
-	for _, variable := range h.Field(process.EnvKey).Children() {
-		m.Env = append(m.Env, variable.Key()+"="+conform.Word(variable))
-	}
-	launch := Launch{Machine: m, Command: s.replacePlaceholders(h), POSIXShell: process.Shell}
-	if name, ok := strings.CutPrefix(process.Shell, "$"); ok {
-		launch.POSIXShell = cmp.Or(m.Getenv(name), "/bin/sh")
-	}
-	if m.OS == "windows" {
-		launch.Shell, launch.POSIXShell = s.Editor.Shape.WindowsShell, "bash"
-	}
-	switch h.Field(process.ShellKey).Text() {
-	case "powershell":
-		launch.Shell = schemas.PowerShell
-	case "bash":
-		launch.Shell = schemas.POSIX
-	}
-	if s.Editor.Rules.ExpandsVariables {
-		// Its own variables come later, as words that it has quoted if it saw the need.
-		word := s.Project
-		if launch.Shell != schemas.POSIX || strings.ContainsAny(word, " \t'\"") {
-			word = command.Quote(launch.Shell, word)
+	if args := h.Field(w.Conduct.Process.ArgsKey); args.Kind() == jsonedit.List {
+		var pairs []string
+		for _, name := range w.Conduct.Process.Variables {
+			pairs = append(pairs, "${"+name+"}", w.Project)
 		}
-		launch.Command = ExpandVariables(launch.Command, s.Machine)
-		for _, name := range process.Variables {
-			launch.Command = strings.ReplaceAll(launch.Command, "$"+name, word)
-		}
-	}
-	if args := h.Field(process.ArgsKey); args.Kind() == jsonedit.List {
-		fill := strings.NewReplacer(variables...).Replace
-		launch.Direct, launch.Command = true, fill(launch.Command)
+		variables := strings.NewReplacer(pairs...)
+		launch.Direct = true
+		launch.Command = variables.Replace(launch.Command)
 		for _, arg := range args.Children() {
-			launch.Args = append(launch.Args, fill(arg.Text()))
+			launch.Args = append(launch.Args, variables.Replace(arg.Text()))
 		}
 	}
 	return launch
 }
 
-func (s *Survey) replacePlaceholders(h *Hook) string {
-	process, m := s.Conduct.Process, s.Machine
-	values := strings.NewReplacer("$CWD", s.Project, "$HOME", m.Home, "$PLUGIN", h.PluginDir(), "$SEP", string(filepath.Separator),
-		"$DATA", filepath.Join(s.Editor.UserDir(m), "plugins", "data", h.Source.Plugin+s.Conduct.Switch.PluginSuffix))
+// machineFor returns the working folder and the environment that the editor gives a hook.
+func machineFor(h *Hook) schemas.Machine {
+	w := h.Workspace
+	process, m := w.Conduct.Process, w.Machine
+	m.Dir = w.Project
+	if process.UserDirIsCwd && h.Source.Scope == UserScope {
+		m.Dir = filepath.Dir(h.Source.Path)
+	}
+	m.Env = append(slices.Clone(m.Env), "PWD="+m.Dir)
+	for _, name := range process.Variables {
+		m.Env = append(m.Env, name+"="+w.Project)
+	}
+	for _, variable := range h.Field(process.EnvKey).Children() {
+		m.Env = append(m.Env, variable.Key()+"="+conform.Word(variable))
+	}
+	return m
+}
+
+// shellFor returns the language of a hook's command, and the program that would read a POSIX one.
+func shellFor(h *Hook, m schemas.Machine) (shell schemas.Shell, posixShell string) {
+	process := h.Workspace.Conduct.Process
+	shell, posixShell = schemas.POSIX, process.Shell
+	if variable, isVariable := strings.CutPrefix(process.Shell, "$"); isVariable {
+		posixShell = cmp.Or(m.Getenv(variable), "/bin/sh")
+	}
+	if m.OS == "windows" {
+		shell, posixShell = h.Workspace.Editor.Shape.WindowsShell, "bash"
+	}
+	switch h.Field(process.ShellKey).Text() {
+	case "powershell":
+		shell = schemas.PowerShell
+	case "bash":
+		shell = schemas.POSIX
+	}
+	return shell, posixShell
+}
+
+func replacePlaceholders(h *Hook) string {
+	w := h.Workspace
+	process, m := w.Conduct.Process, w.Machine
+	values := strings.NewReplacer("$CWD", w.Project, "$HOME", m.Home, "$PLUGIN", h.PluginDir(), "$SEP", string(filepath.Separator),
+		"$DATA", filepath.Join(w.Editor.UserDir(m), "plugins", "data", h.PluginID()))
 	var pairs []string
 	for placeholder, value := range process.Replaces {
 		pairs = append(pairs, placeholder, values.Replace(value))
@@ -91,12 +103,27 @@ func (s *Survey) replacePlaceholders(h *Hook) string {
 	return strings.NewReplacer(pairs...).Replace(h.Command)
 }
 
+// pasteVariables does what an editor does that expands variables itself. It pastes in the user's
+// variables first, and then its own, which it quotes only if it sees the need.
+func pasteVariables(w *Workspace, shell schemas.Shell, text string) string {
+	project := w.Project
+	if shell != schemas.POSIX || strings.ContainsAny(project, " \t'\"") {
+		project = command.Quote(shell, project)
+	}
+	text = ExpandVariables(text, w.Machine)
+	for _, name := range w.Conduct.Process.Variables {
+		text = strings.ReplaceAll(text, "$"+name, project)
+	}
+	return text
+}
+
 // ExpandVariables pastes in the variables that are set, with no regard for quotes, as an editor
 // does that expands them while it reads its settings.
 func ExpandVariables(text string, m schemas.Machine) string {
 	reference := regexp.MustCompile(`\$(\w+)|\$\{(\w+)(?::-([^}]*))?\}`)
-	return reference.ReplaceAllStringFunc(text, func(found string) string {
-		names := reference.FindStringSubmatch(found)
-		return cmp.Or(m.Getenv(names[1]+names[2]), names[3], found)
+	return reference.ReplaceAllStringFunc(text, func(written string) string {
+		parts := reference.FindStringSubmatch(written)
+		name, fallback := parts[1]+parts[2], parts[3]
+		return cmp.Or(m.Getenv(name), fallback, written)
 	})
 }

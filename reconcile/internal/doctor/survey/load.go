@@ -2,11 +2,17 @@ package survey
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/x7-code-line/x7/reconcile/internal/conform"
+	"github.com/x7-code-line/x7/reconcile/internal/dialect"
+	"github.com/x7-code-line/x7/reconcile/internal/disk"
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
 	"github.com/x7-code-line/x7/schemas"
@@ -14,156 +20,211 @@ import (
 
 const correctIt = "Correct it, or remove it."
 
-// load reads a file's hooks. It goes on past a fault, so that one run shows them all.
-func (s *Survey) load(source *Source) {
+// fileLoader reads one file as the editor does. It goes on past a fault, so that one run shows them all.
+type fileLoader struct {
+	workspace *Workspace
+	source    *Source
+	report    *Report
+}
+
+// load fills in the source's Root, Hooks and DroppedBy.
+func (f fileLoader) load() {
+	source := f.source
 	if source.Plugin != "" {
-		s.checkManifest(source)
+		f.readManifest()
 	}
-	s.parse(source)
+	f.parse()
 	if source.Root == nil || source.settingsOnly {
 		return
 	}
 	if source.Root.Kind() != jsonedit.Object {
-		s.drop(source, source.Line(source.Root), finding.Malformed,
-			fmt.Sprintf("it holds %s, where an object is needed", source.Root.Kind()), "Put its content between { and }.")
+		f.dropAt(source.Root, finding.Malformed, fmt.Sprintf("it holds %s, where an object is needed", source.Root.Kind()),
+			"Put its content between { and }.")
 		return
 	}
-	s.checkTop(source)
-	if events := s.events(source); events.Kind() == jsonedit.Object {
-		for _, event := range s.distinct(source, events, s.Editor.Events.Native()) {
-			s.loadEvent(source, event)
+	f.checkTopLevel()
+	if events := f.workspace.eventsOf(source); events.Kind() == jsonedit.Object {
+		nativeEvents := f.workspace.Editor.Events.Native()
+		f.reportRepeatedKeys(events, nativeEvents)
+		for _, event := range lastOfEachKey(events) {
+			eventLoader{file: f, name: event.Key(), known: slices.Contains(nativeEvents, event.Key())}.load(event)
 		}
 	}
 	for _, h := range source.Hooks {
-		h.StoppedBy = cmp.Or(source.Dropped, h.StoppedBy)
+		h.StoppedBy = cmp.Or(source.DroppedBy, h.StoppedBy)
 	}
 }
 
-func (s *Survey) events(source *Source) *jsonedit.Node {
-	return conform.At(source.Root, s.Editor.Shape.HooksKey)
+// drop reports a cause for which the editor ignores the whole file.
+func (f fileLoader) drop(line int, code, cause, fix string) {
+	effect := " ignores the whole file: "
+	if f.workspace.faultIsFatal(f.source) {
+		effect = " does not start with this file: "
+	}
+	f.report.addAtLine(f.source.Path, line, code, finding.Error, f.workspace.Editor.Title+effect+cause+".", fix)
+	f.source.DroppedBy = cmp.Or(f.source.DroppedBy, code)
 }
 
-func (s *Survey) checkTop(source *Source) {
-	root, shape, title := source.Root, s.Editor.Shape, s.Editor.Title
-	misfits := conform.Check(root, s.Conduct.Loading.Settings)
-	if source.isTOML() { // its other settings are not the hooks file's
-		misfits = slices.DeleteFunc(misfits, func(m conform.Misfit) bool { return m.Path != shape.HooksKey })
+func (f fileLoader) dropAt(at *jsonedit.Node, code, cause, fix string) {
+	f.drop(f.source.Line(at), code, cause, fix)
+}
+
+func (f fileLoader) warnAt(at *jsonedit.Node, code, message, fix string) {
+	f.report.addAtValue(f.source, at, code, finding.Warning, message, fix)
+}
+
+// readManifest takes a plugin's name from its manifest. A plugin without one does not load.
+func (f fileLoader) readManifest() {
+	dir, manifests := f.source.pluginDir(), f.workspace.Conduct.Sources.Manifests
+	for _, file := range manifests {
+		manifest := f.workspace.readQuietly(filepath.Join(dir, file))
+		if name := manifest.Root.Member("name").Text(); name != "" {
+			f.source.Plugin = name
+			return
+		}
 	}
-	for _, misfit := range misfits {
-		s.drop(source, source.Line(misfit.At), finding.Malformed, misfit.Cause, correctIt)
-	}
-	if shape.HooksKey == "" {
+	f.drop(0, finding.NotLoaded, "its plugin has no valid manifest",
+		fmt.Sprintf(`Write {"name": %q} to %s.`, f.source.Plugin, filepath.Join(dir, manifests[0])))
+}
+
+// parse fills in the source's Root, and reports the syntax that the editor would not get past.
+func (f fileLoader) parse() {
+	source := f.source
+	data, err := readFile(source.Path)
+	if err != nil {
+		f.report.addAtLine(source.Path, 0, finding.Unreadable, finding.Error, "The file cannot be read: "+err.Error()+".",
+			"Make it a regular file that you can read, or remove it.")
+		source.DroppedBy = finding.Unreadable
 		return
 	}
-	if shape.Version != 0 && root.Member("version").Kind() != jsonedit.Number {
-		s.drop(source, source.Line(cmp.Or(root.Member("version"), root)), finding.Malformed, `it has no numeric "version"`,
-			fmt.Sprintf(`Write "version": %d at the top level.`, shape.Version))
+	code := finding.BadJSON
+	if source.isTOML() {
+		code = finding.BadTOML
+		data, source.tomlLines, err = tomlAsJSON(data)
 	}
-	closed := s.Editor.Rules.TopLevelKeys
-	for _, member := range s.distinct(source, root, append([]string{shape.HooksKey}, closed...)) {
-		misplaced, fix := slices.Contains(s.Editor.Events.Native(), member.Key()), "Remove it."
-		if misplaced {
-			fix = fmt.Sprintf("Move it under %q.", shape.HooksKey)
-		} else if misplaced = member.Key() != shape.HooksKey && finding.Nearest(member.Key(), []string{shape.HooksKey}) != ""; misplaced {
-			fix = fmt.Sprintf("Rename it to %q.", shape.HooksKey)
-		}
-		if closed != nil && !source.isTOML() && !slices.Contains(closed, member.Key()) {
-			s.drop(source, source.Line(member), finding.Malformed,
-				fmt.Sprintf("it has the top-level key %.60q, and only %s are allowed", member.Key(), strings.Join(closed, " and ")), fix)
-		} else if slices.Contains(s.Conduct.Loading.StrictEvents, member.Key()) && len(member.Children()) > 0 {
-			s.drop(source, source.Line(member), finding.Malformed, fmt.Sprintf("the event %q is at the top level", member.Key()), fix)
-		} else if misplaced {
-			s.report(source, member, finding.UnknownKey, finding.Warning, fmt.Sprintf("%s ignores the top-level key %q.", title, member.Key()), fix)
-		}
+	var document *jsonedit.Document
+	if err == nil {
+		document, err = jsonedit.Parse(data)
 	}
-	events := s.events(source)
-	reported := slices.ContainsFunc(misfits, func(m conform.Misfit) bool { return m.Path == shape.HooksKey })
-	if !reported && !slices.Contains([]jsonedit.Kind{jsonedit.Absent, jsonedit.Null, jsonedit.Object}, events.Kind()) {
-		s.report(source, events, finding.Malformed, finding.Error,
-			fmt.Sprintf("%s finds no hooks here: %q is %s, where an object is needed.", title, shape.HooksKey, events.Kind()), "Key the hooks by event name.")
+	if err != nil {
+		syntaxError, hasLine := errors.AsType[*jsonedit.Error](err)
+		if !hasLine {
+			syntaxError = &jsonedit.Error{Cause: err.Error()}
+		}
+		f.drop(syntaxError.Line, code, syntaxError.Cause, "Correct the file, and save it as UTF-8.")
+		return
+	}
+	source.Root = document.Root()
+	if f.workspace.Conduct.Loading.StrictUTF8 && !utf8.Valid(data) {
+		f.drop(0, code, "it is not in UTF-8", "Save it as UTF-8.")
+	}
+	if !source.isTOML() {
+		f.checkDialect(document)
 	}
 }
 
-// distinct returns an object's members, of repeated keys the last, and reports the known keys that repeat.
-func (s *Survey) distinct(source *Source, object *jsonedit.Node, known []string) []*jsonedit.Node {
+func readFile(path string) ([]byte, error) {
+	_, err := os.Stat(path)
+	if disk.Missing(err) {
+		return nil, errors.New("it is a link to nothing")
+	}
+	if err != nil {
+		return nil, err
+	}
+	found, err := disk.ReadAtMost(schemas.RealPath(path), jsonedit.MaxSize)
+	return found.Data, err
+}
+
+// checkDialect reports the departures from standard JSON that the editor minds. One that it is only
+// thought to mind is a warning.
+func (f fileLoader) checkDialect(document *jsonedit.Document) {
+	for _, fault := range dialect.Faults(f.workspace.Editor, document) {
+		if fault.MayAffect == "" {
+			f.drop(fault.Line, finding.BadJSON, fault.Cause, fault.Fix)
+			continue
+		}
+		message := "The file may be ignored by " + fault.MayAffect + ": " + fault.Cause + "."
+		f.report.addAtLine(f.source.Path, fault.Line, finding.BadJSON, finding.Warning, message, fault.Fix)
+	}
+}
+
+// checkTopLevel checks the members of the file's outermost object.
+func (f fileLoader) checkTopLevel() {
+	root, editor := f.source.Root, f.workspace.Editor
+	hooksKey := editor.Shape.HooksKey
+	hooksKeyIsReported := false
+	for _, misfit := range conform.Check(root, f.workspace.Conduct.Loading.Settings) {
+		// The other settings in a TOML file are not those of a hooks file.
+		if misfit.Path == hooksKey || !f.source.isTOML() {
+			f.dropAt(misfit.At, finding.Malformed, misfit.Cause, correctIt)
+		}
+		hooksKeyIsReported = hooksKeyIsReported || misfit.Path == hooksKey
+	}
+	if hooksKey == "" {
+		return
+	}
+	if version := root.Member("version"); editor.Shape.Version != 0 && version.Kind() != jsonedit.Number {
+		f.dropAt(cmp.Or(version, root), finding.Malformed, `it has no numeric "version"`,
+			fmt.Sprintf(`Write "version": %d at the top level.`, editor.Shape.Version))
+	}
+	f.reportRepeatedKeys(root, append([]string{hooksKey}, editor.Rules.TopLevelKeys...))
+	for _, member := range lastOfEachKey(root) {
+		f.checkTopLevelKey(member)
+	}
+	events := f.workspace.eventsOf(f.source)
+	if !hooksKeyIsReported && !slices.Contains([]jsonedit.Kind{jsonedit.Absent, jsonedit.Null, jsonedit.Object}, events.Kind()) {
+		f.report.addAtValue(f.source, events, finding.Malformed, finding.Error,
+			fmt.Sprintf("%s finds no hooks here: %q is %s, where an object is needed.", editor.Title, hooksKey, events.Kind()),
+			"Key the hooks by event name.")
+	}
+}
+
+func (f fileLoader) checkTopLevelKey(member *jsonedit.Node) {
+	editor, key := f.workspace.Editor, member.Key()
+	hooksKey, allowedKeys := editor.Shape.HooksKey, editor.Rules.TopLevelKeys
+	isEvent := slices.Contains(editor.Events.Native(), key)
+	isMisspelt := key != hooksKey && finding.Nearest(key, []string{hooksKey}) != ""
+	fix := "Remove it."
+	if isEvent {
+		fix = fmt.Sprintf("Move it under %q.", hooksKey)
+	} else if isMisspelt {
+		fix = fmt.Sprintf("Rename it to %q.", hooksKey)
+	}
+	switch {
+	case allowedKeys != nil && !f.source.isTOML() && !slices.Contains(allowedKeys, key):
+		f.dropAt(member, finding.Malformed,
+			fmt.Sprintf("it has the top-level key %.60q, and only %s are allowed", key, strings.Join(allowedKeys, " and ")), fix)
+	case slices.Contains(f.workspace.Conduct.Loading.StrictEvents, key) && len(member.Children()) > 0:
+		f.dropAt(member, finding.Malformed, fmt.Sprintf("the event %q is at the top level", key), fix)
+	case isEvent || isMisspelt:
+		f.warnAt(member, finding.UnknownKey, fmt.Sprintf("%s ignores the top-level key %q.", editor.Title, key), fix)
+	}
+}
+
+// reportRepeatedKeys reports each of the known keys that an object has more than once.
+func (f fileLoader) reportRepeatedKeys(object *jsonedit.Node, knownKeys []string) {
+	previous := map[string]*jsonedit.Node{}
+	for _, member := range object.Children() {
+		earlier := previous[member.Key()]
+		previous[member.Key()] = member
+		if earlier == nil || !slices.Contains(knownKeys, member.Key()) {
+			continue
+		}
+		const fix = "Merge the two."
+		cause := fmt.Sprintf("the duplicate key %q is also on line %d", member.Key(), f.source.Line(earlier))
+		if f.workspace.Conduct.Loading.UniqueKeys {
+			f.dropAt(member, finding.RepeatedKey, cause, fix)
+		} else {
+			f.warnAt(member, finding.RepeatedKey, f.workspace.Editor.Title+" reads only the last of two values: "+cause+".", fix)
+		}
+	}
+}
+
+// lastOfEachKey returns an object's members in order. Of a repeated key it keeps only the last.
+func lastOfEachKey(object *jsonedit.Node) []*jsonedit.Node {
 	members, last := object.Children(), map[string]*jsonedit.Node{}
 	for _, member := range members {
-		if earlier, repeated := last[member.Key()]; repeated && slices.Contains(known, member.Key()) {
-			cause, fix := fmt.Sprintf("the duplicate key %q is also on line %d", member.Key(), source.Line(earlier)), "Merge the two."
-			if s.Conduct.Loading.UniqueKeys {
-				s.drop(source, source.Line(member), finding.RepeatedKey, cause, fix)
-			} else {
-				s.report(source, member, finding.RepeatedKey, finding.Warning, s.Editor.Title+" reads only the last of two values: "+cause+".", fix)
-			}
-		}
 		last[member.Key()] = member
 	}
 	return slices.DeleteFunc(members, func(member *jsonedit.Node) bool { return last[member.Key()] != member })
-}
-
-func (s *Survey) loadEvent(source *Source, event *jsonedit.Node) {
-	loading := s.Conduct.Loading
-	if slices.Contains(loading.NotEvents, event.Key()) {
-		return
-	}
-	r := eventReader{s, source, event.Key(), slices.Contains(s.Editor.Events.Native(), event.Key())}
-	switch {
-	case !r.known:
-		s.reportUnknownEvent(source, event)
-	case event.Kind() == jsonedit.Null && !loading.Strict:
-		s.report(source, event, finding.Malformed, finding.Warning,
-			fmt.Sprintf("%q is null, where a list is needed.%s", event.Key(), s.eventCaveat()), "Write [], or remove it.")
-	case event.Kind() != jsonedit.List:
-		r.refuse(event, finding.Malformed, fmt.Sprintf("the event is %s, where a list is needed", event.Kind()), "Put its entries between [ and ].")
-	}
-	if event.Kind() == jsonedit.List {
-		for i, group := range event.Children() {
-			r.loadGroup(i, group)
-		}
-	}
-}
-
-func (s *Survey) eventCaveat() string {
-	if s.Conduct.Loading.EventCaveat == "" {
-		return ""
-	}
-	return " For this, " + s.Conduct.Loading.EventCaveat + " ignore the whole file."
-}
-
-func (s *Survey) reportUnknownEvent(source *Source, event *jsonedit.Node) {
-	cause := fmt.Sprintf("it has no event %.60q", event.Key())
-	fix := "If the event is newer than this x7, all is well. Otherwise use one of " + strings.Join(s.Editor.Events.Native(), ", ") + "."
-	if meant := eventMeant(s.Editor, event.Key()); meant != "" {
-		cause, fix = fmt.Sprintf("%s; the nearest is %q", cause, meant), fmt.Sprintf("Rename it to %q.", meant)
-	} else if s.Editor.Shape.HooksKey == "" && event.Kind() == jsonedit.Object {
-		fix = "Put the events at the top level of the file."
-	}
-	if s.Editor.Rules.DropsUnknownEvent {
-		s.drop(source, source.Line(event), finding.UnknownEvent, cause, fix)
-		return
-	}
-	s.report(source, event, finding.UnknownEvent, finding.Warning,
-		fmt.Sprintf("%s skips these hooks: as far as x7 knows, %s.%s", s.Editor.Title, cause, s.eventCaveat()), fix)
-}
-
-// eventMeant returns the editor's event that a name is a slip for, or is another editor's word for; or "".
-func eventMeant(editor *schemas.Editor, name string) string {
-	if near := finding.Nearest(name, editor.Events.Native()); near != "" {
-		return near
-	}
-	portable := schemas.Event(name)
-	for _, other := range schemas.Editors() {
-		if found := other.Events.PortableName(finding.Nearest(name, other.Events.Native())); found != "" {
-			portable = found
-		}
-	}
-	return cmp.Or(editor.Events.Portable[portable]...)
-}
-
-// Unit names what the editor counts timeouts in.
-func (s *Survey) Unit() string {
-	if s.Editor.Shape.TimeoutUnit.Seconds() < 1 {
-		return "milliseconds"
-	}
-	return "seconds"
 }

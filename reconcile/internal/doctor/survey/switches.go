@@ -9,6 +9,7 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/conform"
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
+	"github.com/x7-code-line/x7/schemas"
 )
 
 // setting is a value and the file that gives it.
@@ -17,8 +18,8 @@ type setting struct {
 	value  *jsonedit.Node
 }
 
-// settings returns what each file gives for a path, the weakest first.
-func settings(sources []*Source, path string) []setting {
+// findSettings returns what each file gives for a dotted path, the weakest first.
+func findSettings(sources []*Source, path string) []setting {
 	var found []setting
 	for _, source := range sources {
 		if value := conform.At(source.Root, path); path != "" && value != nil {
@@ -28,78 +29,118 @@ func settings(sources []*Source, path string) []setting {
 	return found
 }
 
-func strongest(found []setting) setting {
-	if len(found) == 0 {
-		return setting{}
-	}
-	return found[len(found)-1]
+// switchChecker finds the settings that turn hooks off.
+type switchChecker struct {
+	editor *schemas.Editor
+	rules  schemas.Switch
+	files  []*Source // These are the files whose settings the editor reads.
+	hooks  []*Hook
+	report *Report
 }
 
-// checkSwitches finds the settings that turn hooks off. One in a folder that awaits trust is
-// reported, since it will count, but it has no say yet over the user's hooks.
-func (s *Survey) checkSwitches(distrusted []*Source) {
-	title, rule := s.Editor.Title, s.Conduct.Switch
-	sources := slices.DeleteFunc(slices.Clone(s.Sources), func(source *Source) bool { return source.Dropped != "" || source.hooksOnly })
-	former := settings(sources, rule.Former)
-	for _, old := range former {
-		s.report(old.source, old.value, finding.FormerName, finding.Warning,
-			fmt.Sprintf("%s is the old name of %s, which %s has deprecated.", rule.Former, rule.Path, title), "Rename it to "+rule.Path+".")
-	}
-	path, found, off := rule.Path, settings(sources, rule.Path), strconv.FormatBool(rule.Off)
-	if len(found) == 0 {
-		path, found = rule.Former, former
-	}
-	if rule.Sticky && len(found) > 0 && found[0].source.Scope == User && found[0].value.JSON() == off {
-		found = found[:1]
-	}
-	found = slices.DeleteFunc(slices.Clone(found), func(f setting) bool {
-		return f.value.JSON() != off && slices.Contains(distrusted, f.source) && !slices.Contains(distrusted, found[0].source)
-	})
-	if last := strongest(found); last.value.JSON() == off {
-		stops := func(h *Hook) bool {
-			return !slices.Contains(distrusted, last.source) || slices.Contains(distrusted, h.Source)
+func checkSwitches(s *Survey) {
+	files := slices.DeleteFunc(slices.Clone(s.Sources), func(source *Source) bool { return source.DroppedBy != "" || source.hooksOnly })
+	c := switchChecker{editor: s.Workspace.Editor, rules: s.Workspace.Conduct.Switch, files: files, hooks: s.Hooks, report: s.Report}
+	c.checkFormerName()
+	c.checkMainSwitch()
+	c.checkDisabledHooks()
+	for _, source := range s.Sources {
+		if source.Plugin != "" {
+			c.checkPlugin(source)
 		}
-		s.switchOff(last, stops, fmt.Sprintf("%s is %s, which switches %s's hooks off.", path, off, title), "Remove the setting.")
 	}
-	s.checkNamedSwitches(sources)
-	for _, null := range settings(sources, s.Editor.Shape.HooksKey) {
-		if s.Conduct.Loading.NullHidesAll && null.value.Kind() == jsonedit.Null && null.source.Scope != User {
-			s.switchOff(null, everyHook, fmt.Sprintf("%q is null, which hides the user's hooks from %s too.", s.Editor.Shape.HooksKey, title),
+	if s.Workspace.Conduct.Loading.NullHidesAll {
+		c.checkNullHooks()
+	}
+}
+
+func (c switchChecker) checkFormerName() {
+	for _, old := range findSettings(c.files, c.rules.Former) {
+		c.report.addAtValue(old.source, old.value, finding.FormerName, finding.Warning,
+			fmt.Sprintf("%s is the old name of %s, which %s has deprecated.", c.rules.Former, c.rules.Path, c.editor.Title),
+			"Rename it to "+c.rules.Path+".")
+	}
+}
+
+// checkMainSwitch looks at the setting that turns all hooks off. One in a folder that awaits trust is
+// reported, because it will count, but it has no say yet over the user's hooks.
+func (c switchChecker) checkMainSwitch() {
+	path := c.rules.Path
+	if len(findSettings(c.files, path)) == 0 {
+		path = c.rules.Former
+	}
+	off := strconv.FormatBool(c.rules.Off)
+	deciding := c.decidingSetting(findSettings(c.files, path), off)
+	if deciding.value.JSON() != off {
+		return
+	}
+	isStopped := func(h *Hook) bool { return !deciding.source.awaitsTrust || h.Source.awaitsTrust }
+	c.switchOff(deciding, isStopped, fmt.Sprintf("%s is %s, which switches %s's hooks off.", path, off, c.editor.Title), "Remove the setting.")
+}
+
+// decidingSetting picks, from the values of the main switch, the one that the editor goes by.
+func (c switchChecker) decidingSetting(given []setting, off string) setting {
+	if len(given) == 0 {
+		return setting{}
+	}
+	weakest := given[0]
+	if c.rules.Sticky && weakest.source.Scope == UserScope && weakest.value.JSON() == off {
+		return weakest
+	}
+	for _, candidate := range slices.Backward(given) {
+		// A file that awaits trust cannot switch on what a trusted file has switched off.
+		cannotOverrule := candidate.value.JSON() != off && candidate.source.awaitsTrust && !weakest.source.awaitsTrust
+		if !cannotOverrule {
+			return candidate
+		}
+	}
+	return weakest
+}
+
+// checkDisabledHooks looks at the list of single hooks to skip.
+func (c switchChecker) checkDisabledHooks() {
+	for _, list := range findSettings(c.files, c.rules.Names) {
+		for _, name := range list.value.Children() {
+			isNamed := func(h *Hook) bool { return cmp.Or(h.Field("name").Text(), h.Command) == name.Text() }
+			stopped := stopHooks(c.hooks, finding.SwitchedOff, isNamed)
+			for _, h := range stopped {
+				c.report.addAtValue(list.source, name, finding.SwitchedOff, finding.Warning,
+					fmt.Sprintf("%s lists %.80q, so %s skips %s.", c.rules.Names, name.Text(), c.editor.Title, h.ID), "Take it off the list.")
+			}
+		}
+	}
+}
+
+func (c switchChecker) checkPlugin(plugin *Source) {
+	var last setting
+	for _, table := range findSettings(c.files, c.rules.Plugins) {
+		if value := table.value.Member(plugin.Plugin + c.rules.PluginSuffix); value.Kind() == jsonedit.Bool {
+			last = setting{table.source, value}
+		}
+	}
+	if last.value.JSON() == "false" {
+		c.switchOff(last, func(h *Hook) bool { return h.Source == plugin },
+			fmt.Sprintf("%s[%q] is false, so %s runs none of that plugin's hooks.", c.rules.Plugins, last.value.Key(), c.editor.Title),
+			"Set it to true.")
+	}
+}
+
+func (c switchChecker) checkNullHooks() {
+	key := c.editor.Shape.HooksKey
+	for _, events := range findSettings(c.files, key) {
+		if events.value.Kind() == jsonedit.Null && events.source.Scope != UserScope {
+			c.switchOff(events, everyHook, fmt.Sprintf("%q is null, which hides the user's hooks from %s too.", key, c.editor.Title),
 				"Write {}, or remove it.")
 		}
 	}
 }
 
-// switchOff reports a switch, which is an error only if there are hooks for it to stop.
-func (s *Survey) switchOff(at setting, stops func(*Hook) bool, message, fix string) {
+// switchOff stops hooks and reports the setting that does it. That is an error only if some hook is stopped.
+func (c switchChecker) switchOff(at setting, isStopped func(*Hook) bool, message, fix string) {
+	stopped := stopHooks(c.hooks, finding.SwitchedOff, isStopped)
 	severity := finding.Warning
-	if len(s.stopAll(finding.SwitchedOff, stops)) > 0 {
+	if len(stopped) > 0 {
 		severity = finding.Error
 	}
-	s.report(at.source, at.value, finding.SwitchedOff, severity, message, fix)
-}
-
-func (s *Survey) checkNamedSwitches(sources []*Source) {
-	rule := s.Conduct.Switch
-	for _, list := range settings(sources, rule.Names) {
-		for _, name := range list.value.Children() {
-			named := func(h *Hook) bool { return cmp.Or(h.Field("name").Text(), h.Command) == name.Text() }
-			for _, h := range s.stopAll(finding.SwitchedOff, named) {
-				s.report(list.source, name, finding.SwitchedOff, finding.Warning,
-					fmt.Sprintf("%s lists %.80q, so %s skips %s.", rule.Names, name.Text(), s.Editor.Title, h.ID), "Take it off the list.")
-			}
-		}
-	}
-	for _, plugin := range s.Sources {
-		var last setting
-		for _, table := range settings(sources, rule.Plugins) {
-			if value := table.value.Member(plugin.Plugin + rule.PluginSuffix); value.Kind() == jsonedit.Bool {
-				last = setting{table.source, value}
-			}
-		}
-		if plugin.Plugin != "" && last.value.JSON() == "false" {
-			s.switchOff(last, func(h *Hook) bool { return h.Source == plugin },
-				fmt.Sprintf("%s[%q] is false, so %s runs none of that plugin's hooks.", rule.Plugins, last.value.Key(), s.Editor.Title), "Set it to true.")
-		}
-	}
+	c.report.addAtValue(at.source, at.value, finding.SwitchedOff, severity, message, fix)
 }

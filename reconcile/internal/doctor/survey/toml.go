@@ -24,32 +24,32 @@ func tomlAsJSON(data []byte) (text []byte, lines []int, err error) {
 	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 	table := map[string]any{}
 	if err := toml.Unmarshal(data, &table); err != nil {
-		refusal := &jsonedit.Error{Cause: fmt.Sprintf("not valid TOML: %.120s", strings.TrimPrefix(err.Error(), "toml: "))}
+		syntaxError := &jsonedit.Error{Cause: fmt.Sprintf("not valid TOML: %.120s", strings.TrimPrefix(err.Error(), "toml: "))}
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			refusal.Line, _ = syntax.Position()
+			syntaxError.Line, _ = syntax.Position()
 		}
-		return nil, nil, refusal
+		return nil, nil, syntaxError
 	}
-	c := converter{lineOf: map[string]int{}, items: map[string]int{}, line: 1}
+	c := tomlConverter{lineOf: map[string]int{}, items: map[string]int{}, line: 1}
 	c.locate(data)
 	c.write("", "", table, 1)
 	return c.out, c.lines, nil
 }
 
-// converter knows a value by its path: each key or index, after a NUL.
-type converter struct {
+// tomlConverter writes TOML values as JSON. It knows a value by its path, which is each key or index after a NUL.
+type tomlConverter struct {
 	lineOf map[string]int
-	items  map[string]int // the length so far of each array of tables
+	items  map[string]int // items holds the length so far of each array of tables.
 
-	offset, line int // how far locate has come
+	offset, line int // They say how far locate has come.
 
 	out   []byte
 	lines []int
 }
 
-func below(path, step string) string { return path + "\x00" + step }
+func childPath(path, step string) string { return path + "\x00" + step }
 
-func (c *converter) locate(data []byte) {
+func (c *tomlConverter) locate(data []byte) {
 	var parser unstable.Parser
 	parser.Reset(data)
 	for table := ""; parser.NextExpression(); {
@@ -62,31 +62,31 @@ func (c *converter) locate(data []byte) {
 }
 
 // locateKey notes the line of each part of a dotted key, and returns the path that it leads to.
-func (c *converter) locateKey(data []byte, path string, node *unstable.Node) string {
+func (c *tomlConverter) locateKey(data []byte, path string, node *unstable.Node) string {
 	for parts := node.Key(); parts.Next(); {
 		offset := int(parts.Node().Raw.Offset)
 		c.offset, c.line = offset, c.line+bytes.Count(data[c.offset:offset], []byte("\n"))
-		path = below(path, string(parts.Node().Data))
+		path = childPath(path, string(parts.Node().Data))
 		c.lineOf[path] = cmp.Or(c.lineOf[path], c.line)
 		if node.Kind == unstable.ArrayTable && parts.IsLast() {
 			c.items[path]++
 		}
 		if count := c.items[path]; count > 0 {
-			path = below(path, strconv.Itoa(count-1))
+			path = childPath(path, strconv.Itoa(count-1))
 			c.lineOf[path] = cmp.Or(c.lineOf[path], c.line)
 		}
 	}
 	return path
 }
 
-func (c *converter) locateValue(data []byte, path string, node *unstable.Node) {
+func (c *tomlConverter) locateValue(data []byte, path string, node *unstable.Node) {
 	if node.Kind == unstable.KeyValue {
 		c.locateValue(data, c.locateKey(data, path, node), node.Value())
 		return
 	}
 	for i, children := 0, node.Children(); children.Next(); i++ {
 		if node.Kind == unstable.Array {
-			c.locateValue(data, below(path, strconv.Itoa(i)), children.Node())
+			c.locateValue(data, childPath(path, strconv.Itoa(i)), children.Node())
 		} else {
 			c.locateValue(data, path, children.Node())
 			c.lineOf[path] = cmp.Or(c.lineOf[path], c.line)
@@ -95,7 +95,7 @@ func (c *converter) locateValue(data []byte, path string, node *unstable.Node) {
 }
 
 // write puts a value on a line of its own, after lead.
-func (c *converter) write(lead, path string, value any, line int) {
+func (c *tomlConverter) write(lead, path string, value any, line int) {
 	line = cmp.Or(c.lineOf[path], line)
 	c.out, c.lines = append(c.out, lead...), append(c.lines, line)
 	separators := []string{"\n", ",\n"}
@@ -103,16 +103,16 @@ func (c *converter) write(lead, path string, value any, line int) {
 	case map[string]any:
 		c.out = append(c.out, '{')
 		keys := slices.Sorted(maps.Keys(value))
-		slices.SortStableFunc(keys, func(a, b string) int { return c.lineOf[below(path, a)] - c.lineOf[below(path, b)] })
+		slices.SortStableFunc(keys, func(a, b string) int { return c.lineOf[childPath(path, a)] - c.lineOf[childPath(path, b)] })
 		for i, key := range keys {
-			quoted, _ := json.Marshal(key) // any string can be written
-			c.write(separators[min(i, 1)]+string(quoted)+":", below(path, key), value[key], line)
+			quoted, _ := json.Marshal(key) // Any string can be written.
+			c.write(separators[min(i, 1)]+string(quoted)+":", childPath(path, key), value[key], line)
 		}
 		c.out = append(c.out, '}')
 	case []any:
 		c.out = append(c.out, '[')
 		for i, item := range value {
-			c.write(separators[min(i, 1)], below(path, strconv.Itoa(i)), item, line)
+			c.write(separators[min(i, 1)], childPath(path, strconv.Itoa(i)), item, line)
 		}
 		c.out = append(c.out, ']')
 	case float64:
@@ -121,11 +121,12 @@ func (c *converter) write(lead, path string, value any, line int) {
 			value = -1
 		}
 		text := strconv.FormatFloat(value, 'f', -1, 64)
-		if c.out = append(c.out, text...); !strings.Contains(text, ".") {
+		c.out = append(c.out, text...)
+		if !strings.Contains(text, ".") {
 			c.out = append(c.out, ".0"...)
 		}
 	default:
-		text, _ := json.Marshal(value) // a string, an integer, a boolean or a time
+		text, _ := json.Marshal(value) // The value is a string, an integer, a boolean or a time.
 		c.out = append(c.out, text...)
 	}
 }

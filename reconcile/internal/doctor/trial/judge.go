@@ -16,14 +16,19 @@ import (
 // judge reads a Run as the editor does.
 type judge struct {
 	*Result
-	survey   *survey.Survey
 	hook     *survey.Hook
 	exchange schemas.Exchange
+	process  schemas.Process
+	title    string
+}
+
+func newJudge(h *survey.Hook, result *Result) judge {
+	return judge{Result: result, hook: h, exchange: h.Exchange(), process: h.Workspace.Conduct.Process, title: h.Workspace.Editor.Title}
 }
 
 func (j judge) decide(limit time.Duration) {
-	s, run, title := j.survey, j.Run, j.survey.Editor.Title
-	async := s.Async(j.hook)
+	run, title := j.Run, j.title
+	async := j.hook.IsAsync()
 	switch {
 	case run.TimedOut:
 		j.fail("it timed out after %s, and its process group was killed", limit)
@@ -31,7 +36,7 @@ func (j judge) decide(limit time.Duration) {
 		j.fail("%s", run.Ending)
 	case async && run.Status != 0:
 		j.fail("it exited with status %d, which for an async hook is never a decision", run.Status)
-	case s.Conduct.Process.AnyStatus:
+	case j.process.AnyStatus:
 		j.readAnyStatus()
 	default:
 		j.readStatus()
@@ -40,10 +45,10 @@ func (j judge) decide(limit time.Duration) {
 		j.note("The reply means %q, but the hook is async, so %s has gone on without it.", j.Outcome, title)
 		j.Outcome = NoEffect
 	}
-	if j.Outcome == schemas.Failure && s.FailsClosed(j.hook) {
-		j.note("The hook sets %q, so %s blocks when it fails.", s.Conduct.Process.FailKey, title)
+	if j.Outcome == schemas.Failure && j.hook.FailsClosed() {
+		j.note("The hook sets %q, so %s blocks when it fails.", j.process.FailKey, title)
 	}
-	if own := s.Timeout(j.hook); !run.TimedOut && own > 0 && run.Duration > own {
+	if own := j.hook.Timeout(); !run.TimedOut && own > 0 && run.Duration > own {
 		j.note("%s would have stopped it after %s.", title, own)
 	}
 	if run.Lingers {
@@ -62,7 +67,7 @@ func (j judge) readStatus() {
 	switch reply, reason := strings.TrimSpace(j.Run.Stdout), strings.TrimSpace(j.Run.Stderr); {
 	case j.Run.Status == 0:
 		j.readOutput(reply)
-	case j.Run.Status != 2 && j.survey.Conduct.Process.ReplyOnError && isObject(reply):
+	case j.Run.Status != 2 && j.process.ReplyOnError && isObject(reply):
 		if j.readOutput(reply); j.Outcome == schemas.NoDecision {
 			j.fail("it exited with status %d", j.Run.Status)
 		}
@@ -70,7 +75,7 @@ func (j judge) readStatus() {
 		j.fail("it exited with status %d", j.Run.Status)
 	case j.exchange.Blocked == "":
 		j.fail("it exited with status 2, which blocks nothing on this event")
-	case reason == "" && j.survey.Conduct.Process.NeedsReason:
+	case reason == "" && j.process.NeedsReason:
 		j.fail("it exited with status 2 and wrote no reason to stderr")
 	default:
 		j.Outcome, j.Reason = j.exchange.Blocked, reason
@@ -89,7 +94,7 @@ func (j judge) readAnyStatus() {
 	case status != 0 && j.Outcome == schemas.NoDecision:
 		j.fail("it exited with status %d", status)
 		if blocks {
-			j.note("%s takes any status but 0 and 1, with output that is not JSON, for %q.", j.survey.Editor.Title, j.exchange.Blocked)
+			j.note("%s takes any status but 0 and 1, with output that is not JSON, for %q.", j.title, j.exchange.Blocked)
 		}
 	}
 }
@@ -97,7 +102,7 @@ func (j judge) readAnyStatus() {
 func isObject(text string) bool { return strings.HasPrefix(text, "{") && json.Valid([]byte(text)) }
 
 func (j judge) readOutput(text string) {
-	closed := j.survey.Conduct.Process.ClosedReplies && j.exchange.Reply != nil
+	closed := j.process.ClosedReplies && j.exchange.Reply != nil
 	switch j.Outcome = schemas.NoDecision; {
 	case text == "":
 	case isObject(text):

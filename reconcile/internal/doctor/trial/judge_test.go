@@ -66,10 +66,9 @@ func TestDecisionsAndFailures(t *testing.T) {
 		{"x-code PreToolUse", 2, "", "no", schemas.Failure, "blocks nothing"},
 	} {
 		words := append(strings.Fields(c.hook), "")
-		s, h := hookOf(words[0], words[1], cmp.Or(words[2], "{}"))
-		exchange, _ := s.Exchange(h)
+		h := hookOf(words[0], words[1], cmp.Or(words[2], "{}"))
 		result := &Result{Run: &Run{Status: c.status, Stdout: c.stdout, Stderr: c.stderr}}
-		judge{result, s, h, exchange}.decide(time.Second)
+		newJudge(h, result).decide(time.Second)
 		if said := result.Reason + strings.Join(result.Notes, " "); result.Outcome != c.want || !strings.Contains(said, c.says) {
 			t.Errorf("%+v: got %s: %s", c, result.Outcome, said)
 		}

@@ -18,8 +18,8 @@ import (
 	"github.com/x7-code-line/x7/schemas"
 )
 
-// checked returns a user's payload as compact JSON, if the editor could have sent it for this event.
-func checked(s *survey.Survey, h *survey.Hook, data []byte) (string, error) {
+// checkPayload returns a user's payload as compact JSON, if the editor could have sent it for this event.
+func checkPayload(h *survey.Hook, data []byte) (string, error) {
 	document, err := jsonedit.Parse(data)
 	if err != nil {
 		return "", fmt.Errorf("the payload cannot be read: %w", err)
@@ -28,10 +28,10 @@ func checked(s *survey.Survey, h *survey.Hook, data []byte) (string, error) {
 	if root.Kind() != jsonedit.Object {
 		return "", errors.New("the payload is not a JSON object")
 	}
-	exchange, _ := s.Exchange(h)
+	exchange := h.Exchange()
 	fields := slices.Clone(exchange.Input)
 	for i := range fields {
-		if fields[i].Path == s.Editor.Payload.Event {
+		if fields[i].Path == h.Workspace.Editor.Payload.Event {
 			fields[i].Values = []string{h.Event}
 		}
 	}
@@ -40,20 +40,20 @@ func checked(s *survey.Survey, h *survey.Hook, data []byte) (string, error) {
 		causes = append(causes, misfit.Cause)
 	}
 	if len(causes) > 0 {
-		return "", fmt.Errorf("the payload is invalid for %s's %s:\n  %s", s.Editor.Title, h.Event, strings.Join(slices.Compact(causes), "\n  "))
+		return "", fmt.Errorf("the payload is invalid for %s's %s:\n  %s", h.Workspace.Editor.Title, h.Event, strings.Join(slices.Compact(causes), "\n  "))
 	}
 	var compact bytes.Buffer
 	err = json.Compact(&compact, []byte(root.JSON()))
 	return compact.String(), err
 }
 
-// sample returns a payload for the hook's event: of those that the editor sends, one that its matcher selects.
-func sample(s *survey.Survey, h *survey.Hook) string {
-	exchange, _ := s.Exchange(h)
+// samplePayload returns a payload for the hook's event: of those that the editor sends, one that its matcher selects.
+func samplePayload(h *survey.Hook) string {
+	exchange := h.Exchange()
 	inString := func(text string) string { quoted := jsonedit.Quote(text); return quoted[1 : len(quoted)-1] }
-	fill := strings.NewReplacer("$CWD", inString(s.Project), "$EVENT", inString(h.Event), "$NOW", time.Now().UTC().Format("2006-01-02T15:04:05.000Z"),
-		"$PLUGIN_ID", inString(h.Source.Plugin+s.Conduct.Switch.PluginSuffix), "$PLUGIN", inString(h.PluginDir()))
-	chosen := choose(s.Editor, exchange, s.Matcher(h))
+	fill := strings.NewReplacer("$CWD", inString(h.Workspace.Project), "$EVENT", inString(h.Event), "$NOW", time.Now().UTC().Format("2006-01-02T15:04:05.000Z"),
+		"$PLUGIN_ID", inString(h.PluginID()), "$PLUGIN", inString(h.PluginDir()))
+	chosen := choose(h.Workspace.Editor, exchange, h.Matcher())
 	payload := "{}"
 	for _, field := range exchange.Input {
 		value, ok := chosen[field.Path]
@@ -63,7 +63,7 @@ func sample(s *survey.Survey, h *survey.Hook) string {
 			value = fill.Replace(value)
 		}
 		if value != "" {
-			payload, _ = sjson.SetRaw(payload, field.Path, value) // the paths are x7's own
+			payload, _ = sjson.SetRaw(payload, field.Path, value) // The paths are x7's own, so this cannot fail.
 		}
 	}
 	return payload
@@ -81,7 +81,7 @@ func choose(editor *schemas.Editor, exchange schemas.Exchange, m matcher.Matcher
 		}
 		values := field.Values
 		if values == nil {
-			values = m.Names // an open set, such as the names of agents
+			values = m.Names // The set is open, as the names of agents are.
 		}
 		for _, value := range append([]string{jsonedit.Value(field.Sample).Text()}, values...) {
 			if m.Try(value) == matcher.Match {

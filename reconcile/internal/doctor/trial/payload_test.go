@@ -14,10 +14,10 @@ import (
 )
 
 // hookOf makes a hook from a handler's JSON, which also holds its matcher.
-func hookOf(editor, event, handler string) (*survey.Survey, *survey.Hook) {
+func hookOf(editor, event, handler string) *survey.Hook {
 	e, node := schemas.EditorNamed(editor), jsonedit.Value(handler)
-	return &survey.Survey{Editor: e, Conduct: e.Conduct(), Project: `/a "b"\$EVENT`},
-		&survey.Hook{Event: event, Source: &survey.Source{}, Group: node, Handler: node}
+	workspace := &survey.Workspace{Editor: e, Conduct: new(e.Conduct()), Project: `/a "b"\$EVENT`}
+	return &survey.Hook{Workspace: workspace, Event: event, Source: &survey.Source{}, Group: node, Handler: node}
 }
 
 // The captured payloads hold the schemas from both sides: each is valid, and a sample has no key
@@ -36,14 +36,14 @@ func TestSchemasFitTheRealClients(t *testing.T) {
 		}
 		event, _, _ := strings.Cut(filepath.Base(file), ".")
 		key := [2]string{filepath.Base(filepath.Dir(file)), event}
-		s, h := hookOf(key[0], key[1], "{}")
-		if _, err := checked(s, h, data); err != nil || s.Conduct.Version == "" {
-			t.Errorf("%s, client %q: %v", file, s.Conduct.Version, err)
+		h := hookOf(key[0], key[1], "{}")
+		if _, err := checkPayload(h, data); err != nil || h.Workspace.Conduct.Version == "" {
+			t.Errorf("%s, client %q: %v", file, h.Workspace.Conduct.Version, err)
 		}
 		sent[key] = append(sent[key], jsonedit.Value(string(data)))
 	}
 	for key, payloads := range sent {
-		for _, member := range jsonedit.Value(sample(hookOf(key[0], key[1], "{}"))).Children() {
+		for _, member := range jsonedit.Value(samplePayload(hookOf(key[0], key[1], "{}"))).Children() {
 			seen := false
 			for _, payload := range payloads {
 				seen = seen || payload.Member(member.Key()) != nil
@@ -70,15 +70,15 @@ func TestEverySampleIsValid(t *testing.T) {
 				matchers = append(matchers, "^"+call.Tool+"$")
 			}
 			for _, text := range matchers {
-				s, h := hookOf(editor.Name, event, `{"matcher":"`+text+`"}`)
-				payload := sample(s, h)
-				if _, err := checked(s, h, []byte(payload)); err != nil {
+				h := hookOf(editor.Name, event, `{"matcher":"`+text+`"}`)
+				payload := samplePayload(h)
+				if _, err := checkPayload(h, []byte(payload)); err != nil {
 					t.Errorf("%s: %v", payload, err)
 				}
-				if result, why := match(s, h, jsonedit.Value(payload)); result != matcher.Match {
+				if result, why := match(h, jsonedit.Value(payload)); result != matcher.Match {
 					t.Errorf("%s %s: %s", editor.Name, event, why)
 				}
-				if cwd := conform.At(jsonedit.Value(payload), editor.Payload.Cwd); cwd != nil && cwd.Text() != s.Project {
+				if cwd := conform.At(jsonedit.Value(payload), editor.Payload.Cwd); cwd != nil && cwd.Text() != h.Workspace.Project {
 					t.Errorf("%s %s: the folder became %s", editor.Name, event, cwd.JSON())
 				}
 			}
@@ -103,9 +103,9 @@ func TestTheSampleFollowsTheMatcher(t *testing.T) {
 		{"cursor", "afterFileEdit", `{"matcher":"Write"}`, `"edits"`, matcher.Uncertain},
 		{"x-code", "PostToolUse", `{"matcher":"writeFile"}`, `"name":"writeFile"`, matcher.Match},
 	} {
-		s, h := hookOf(c.editor, c.event, c.handler)
-		payload := sample(s, h)
-		if got, _ := match(s, h, jsonedit.Value(payload)); got != c.want || !strings.Contains(payload, c.holds) {
+		h := hookOf(c.editor, c.event, c.handler)
+		payload := samplePayload(h)
+		if got, _ := match(h, jsonedit.Value(payload)); got != c.want || !strings.Contains(payload, c.holds) {
 			t.Errorf("%+v: %s with %s", c, got, payload)
 		}
 	}

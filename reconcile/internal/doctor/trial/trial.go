@@ -43,23 +43,23 @@ type Result struct {
 
 // Try checks the payload, then the matcher, and then runs the hook. An error means that it has not
 // run, or that ctx has ended it.
-func Try(ctx context.Context, s *survey.Survey, h *survey.Hook, request Request) (Result, error) {
-	exchange, pinned := s.Exchange(h)
+func Try(ctx context.Context, h *survey.Hook, request Request) (Result, error) {
 	var result Result
 	var err error
 	switch {
 	case request.Payload != nil:
-		result.Payload, err = checked(s, h, request.Payload)
-	case pinned:
-		result.Payload = sample(s, h)
+		result.Payload, err = checkPayload(h, request.Payload)
+	case h.HasOwnExchange():
+		result.Payload = samplePayload(h)
 	default:
-		err = fmt.Errorf("x7 has no sample payload for %s's %s: give one with --payload", s.Editor.Title, h.Event)
+		err = fmt.Errorf("x7 has no sample payload for %s's %s: give one with --payload", h.Workspace.Editor.Title, h.Event)
 	}
 	if err != nil {
 		return result, err
 	}
 	var why string
-	if result.Match, why = match(s, h, jsonedit.Value(result.Payload)); result.Match != matcher.Match {
+	result.Match, why = match(h, jsonedit.Value(result.Payload))
+	if result.Match != matcher.Match {
 		if !request.IgnoreMatcher {
 			result.Outcome, result.Reason = NotRun, why
 			result.note("Give a --payload that it matches, or pass --ignore-matcher.")
@@ -68,16 +68,16 @@ func Try(ctx context.Context, s *survey.Survey, h *survey.Hook, request Request)
 		result.note("The matcher was passed over: %s.", why)
 	}
 	request.Starting()
-	limit := cmp.Or(request.Timeout, s.Timeout(h), s.Conduct.Process.Timeout)
-	if result.Run, err = execute(ctx, s.Launch(h), result.Payload+"\n", limit); err != nil {
+	limit := cmp.Or(request.Timeout, h.Timeout(), h.Workspace.Conduct.Process.Timeout)
+	result.Run, err = execute(ctx, h.Launch(), result.Payload+"\n", limit)
+	if err != nil {
 		return result, err
 	}
-	j := judge{Result: &result, survey: s, hook: h, exchange: exchange}
-	j.decide(limit)
+	newJudge(h, &result).decide(limit)
 	if call, _ := command.Recognise(h.Command); call.Counting() != "" {
-		result.note("This hook is x7's own, which has taken the test for a call from %s.", s.Editor.Title)
+		result.note("This hook is x7's own, which has taken the test for a call from %s.", h.Workspace.Editor.Title)
 	}
-	if !pinned {
+	if !h.HasOwnExchange() {
 		result.note("x7 does not know which replies count on this event, and has applied the usual rules.")
 	}
 	return result, nil
@@ -88,20 +88,20 @@ func (r *Result) note(format string, args ...any) {
 }
 
 // match tries the hook's matcher on a payload, and explains any result but a match.
-func match(s *survey.Survey, h *survey.Hook, payload *jsonedit.Node) (result matcher.Result, why string) {
-	exchange, _ := s.Exchange(h)
-	m, text, subject := s.Matcher(h), h.Matcher().Text(), conform.At(payload, exchange.Subject).Text()
-	switch result = m.Try(append([]string{subject}, s.Editor.Tools.Aliases[subject]...)...); {
+func match(h *survey.Hook, payload *jsonedit.Node) (result matcher.Result, why string) {
+	exchange := h.Exchange()
+	m, text, subject := h.Matcher(), h.WrittenMatcher().Text(), conform.At(payload, exchange.Subject).Text()
+	switch result = m.Try(append([]string{subject}, h.Workspace.Editor.Tools.Aliases[subject]...)...); {
 	case m.Invalid != "" && !m.All:
 		return result, fmt.Sprintf("%q is not a valid matcher: %s", text, m.Invalid)
 	case exchange.Subject == "" && !m.All:
 		return matcher.Uncertain, fmt.Sprintf("x7 does not know what %q is tried on for this event", text)
 	case result == matcher.Uncertain:
-		return result, fmt.Sprintf("only %s's own engine can tell whether %q matches %q", s.Editor.Title, text, subject)
+		return result, fmt.Sprintf("only %s's own engine can tell whether %q matches %q", h.Workspace.Editor.Title, text, subject)
 	case result == matcher.NoMatch:
 		return result, fmt.Sprintf("%q does not match %q", text, subject)
 	}
-	if condition := h.Field(s.Conduct.Process.ConditionKey); condition.Text() != "" {
+	if condition := h.Field(h.Workspace.Conduct.Process.ConditionKey); condition.Text() != "" {
 		return matcher.Uncertain, fmt.Sprintf("x7 does not evaluate the handler's %q, %q", condition.Key(), condition.Text())
 	}
 	return result, ""

@@ -22,11 +22,11 @@ func TestHashesAreCodexs(t *testing.T) {
 	if err := json.Unmarshal(data, &vectors); err != nil || len(vectors) == 0 {
 		t.Fatalf("%d vectors: %v", len(vectors), err)
 	}
-	s := newSurvey(schemas.Machine{OS: "linux", Dir: t.TempDir()}, schemas.EditorNamed("codex"))
+	w := newWorkspace(schemas.Machine{OS: "linux", Dir: t.TempDir()}, schemas.EditorNamed("codex"))
 	for _, v := range vectors {
-		h := &Hook{Event: v.Event, Type: CommandType, Group: jsonedit.Value(`{"matcher":` + string(v.Matcher) + "}"), Handler: jsonedit.Value(string(v.Handler))}
+		h := &Hook{Workspace: w, Event: v.Event, Type: CommandType, Group: jsonedit.Value(`{"matcher":` + string(v.Matcher) + "}"), Handler: jsonedit.Value(string(v.Handler))}
 		h.Command = h.Field("command").Text()
-		if got := s.hash(h); got != v.Hash {
+		if got := reviewHash(h); got != v.Hash {
 			t.Errorf("%s, matcher %s, %s: got %s, want %s", v.Event, v.Matcher, v.Handler, got, v.Hash)
 		}
 	}
