@@ -8,6 +8,10 @@ func claude() *Editor {
 		Files: Files{
 			Dir: ".claude", Hooks: "settings.json", Local: "settings.local.json", Settings: "settings.json",
 			UserDirVar: "CLAUDE_CONFIG_DIR", Loads: FromStartFolder,
+			System: SystemFiles{
+				Dir:   SystemPath{Linux: "/etc/claude-code", Darwin: "/Library/Application Support/ClaudeCode", Windows: "%ProgramFiles%/ClaudeCode"},
+				Hooks: "managed-settings.d/x7.json", Settings: "managed-settings.d/x7.json",
+			},
 		},
 		Shape: Shape{
 			Keys:     usualHookKeys(),

@@ -5,7 +5,13 @@ import "time"
 func codex() *Editor {
 	return &Editor{
 		Name: "codex", Title: "Codex", Program: "codex", Default: true,
-		Files: Files{Dir: ".codex", Hooks: "hooks.json", UserDirVar: "CODEX_HOME", Loads: FromGitRootDown},
+		Files: Files{
+			Dir: ".codex", Hooks: "hooks.json", UserDirVar: "CODEX_HOME", Loads: FromGitRootDown,
+			System: SystemFiles{
+				Dir:   SystemPath{Linux: "/etc/codex", Darwin: "/etc/codex", Windows: "%ProgramData%/OpenAI/Codex"},
+				Hooks: "hooks.json", Pin: &Pin{File: "requirements.toml", Table: "features", Key: "hooks"},
+			},
+		},
 		Shape: Shape{
 			Keys:     usualHookKeys(),
 			HooksKey: "hooks", Grouped: true, Typed: true, TimeoutUnit: time.Second, WholeTimeout: true,

@@ -5,7 +5,13 @@ import "time"
 func cursor() *Editor {
 	return &Editor{
 		Name: "cursor", Title: "Cursor", Program: "cursor", Default: true,
-		Files: Files{Dir: ".cursor", Hooks: "hooks.json", Loads: FromWorkspaceRoot},
+		Files: Files{
+			Dir: ".cursor", Hooks: "hooks.json", Loads: FromWorkspaceRoot,
+			System: SystemFiles{
+				Dir:   SystemPath{Linux: "/etc/cursor", Darwin: "/Library/Application Support/Cursor", Windows: "%ProgramData%/Cursor"},
+				Hooks: "hooks.json",
+			},
+		},
 		Shape: Shape{
 			Keys:     usualHookKeys(),
 			HooksKey: "hooks", Version: 1, TimeoutUnit: time.Second,

@@ -49,6 +49,8 @@ type Files struct {
 	UserHomeVar string // a variable that replaces the home folder above Dir
 
 	Loads Loads
+
+	System SystemFiles
 }
 
 // Loads says from which folders an editor takes project files.

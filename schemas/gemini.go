@@ -8,6 +8,10 @@ func gemini() *Editor {
 		Files: Files{
 			Dir: ".gemini", Hooks: "settings.json", Settings: "settings.json",
 			UserHomeVar: "GEMINI_CLI_HOME", Loads: FromStartFolder,
+			System: SystemFiles{
+				Dir:   SystemPath{Linux: "/etc/gemini-cli", Darwin: "/Library/Application Support/GeminiCli", Windows: "%ProgramData%/gemini-cli"},
+				Hooks: "settings.json", Settings: "settings.json",
+			},
 		},
 		Shape: Shape{
 			Keys:     usualHookKeys(),
