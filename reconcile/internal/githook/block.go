@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// The marks around x7's lines in a file that takes # comments.
+// These are the marks around x7's lines in a file that takes # comments.
 const (
 	beginMark = "# >>> x7"
 	endMark   = "# <<< x7"
@@ -15,24 +15,27 @@ const (
 	shebang   = "#!/bin/sh\n"
 )
 
-// An origin says what else was done to make room for a block. It is written in the block's first
+// An insertion says what else was done to make room for a block. It is written in the block's first
 // line, so that undoing it needs no record.
-type origin string
+type insertion string
 
 const (
-	inserted  origin = ""
-	created   origin = " (which made this file)"
-	endedLine origin = " (which ended the line above)"
+	inserted    insertion = ""
+	createdFile insertion = " (which made this file)"
+	endedLine   insertion = " (which ended the line above)"
 )
 
 // A block is x7's lines in one file.
 type block struct {
-	origin origin
-	body   string // whole lines
+	insertion insertion
+	body      string // It holds whole lines.
 }
 
-func (b block) String() string {
-	return beginMark + string(b.origin) + " >>> managed by `x7 apply`; put your own lines outside\n" + b.body + endMark + " <<<\n"
+// createdFile reports whether x7 made the block's file. It is false for a nil block.
+func (b *block) createdFile() bool { return b != nil && b.insertion == createdFile }
+
+func (b *block) String() string {
+	return beginMark + string(b.insertion) + " >>> managed by `x7 apply`; put your own lines outside\n" + b.body + endMark + " <<<\n"
 }
 
 // cutBlock returns text without x7's blocks, and the first of them, or nil.
@@ -49,20 +52,21 @@ func cutBlock(text string) (rest string, first *block, err error) {
 		number++
 		// An editor may have added a BOM or carriage returns, and a formatter may have indented.
 		bare := strings.TrimSpace(strings.TrimPrefix(line, bom))
-		how, begins := beginning(bare)
+		how, begins := parseBeginMark(bare)
 		switch {
 		case begins && open != nil:
-			return "", nil, unclosed(opened)
+			return "", nil, unclosedBlockError(opened)
 		case begins:
 			if strings.HasPrefix(line, bom) {
 				kept.WriteString(bom)
 			}
-			open, opened = &block{origin: how}, number
+			open, opened = &block{insertion: how}, number
 			body.Reset()
 		case bare == endMark+" <<<" && open == nil:
 			return "", nil, fmt.Errorf("line %d ends a block of x7's that has lost its first line: delete what is left of the block", number)
 		case bare == endMark+" <<<":
-			if open.body = body.String(); first == nil {
+			open.body = body.String()
+			if first == nil {
 				first = open
 			}
 			open = nil
@@ -73,22 +77,22 @@ func cutBlock(text string) (rest string, first *block, err error) {
 		}
 	}
 	if open != nil {
-		return "", nil, unclosed(opened)
+		return "", nil, unclosedBlockError(opened)
 	}
 	rest = kept.String()
-	if first != nil && first.origin == endedLine && strings.Index(rest, "\n") == len(rest)-1 {
+	if first != nil && first.insertion == endedLine && strings.Index(rest, "\n") == len(rest)-1 {
 		rest = strings.TrimSuffix(rest, "\n")
 	}
 	return rest, first, nil
 }
 
-func unclosed(line int) error {
+func unclosedBlockError(line int) error {
 	return fmt.Errorf("line %d starts a block of x7's that has lost its last line: put `%s <<<` back after x7's lines", line, endMark)
 }
 
-func beginning(line string) (origin, bool) {
+func parseBeginMark(line string) (insertion, bool) {
 	if rest, ok := strings.CutPrefix(line, beginMark); ok {
-		for _, how := range []origin{inserted, created, endedLine} {
+		for _, how := range []insertion{inserted, createdFile, endedLine} {
 			if strings.HasPrefix(rest, string(how)+" >>>") {
 				return how, true
 			}
@@ -97,9 +101,9 @@ func beginning(line string) (origin, bool) {
 	return inserted, false
 }
 
-// disarm keeps a line of a user's command from being read as a mark. A mark can start a line of a
+// escapeMarks keeps a line of a user's command from being read as a mark. A mark can start a line of a
 // body only inside single quotes, where a further pair of them changes nothing.
-func disarm(body string) string {
+func escapeMarks(body string) string {
 	var out strings.Builder
 	for line := range strings.Lines(body) {
 		bare := strings.TrimSpace(strings.TrimPrefix(line, bom))
@@ -116,8 +120,9 @@ func disarm(body string) string {
 func insertBlock(script string, b block) string {
 	at := 0
 	if strings.HasPrefix(strings.TrimPrefix(script, bom), "#!") {
-		if at = strings.IndexByte(script, '\n') + 1; at == 0 {
-			b.origin = endedLine
+		at = strings.IndexByte(script, '\n') + 1
+		if at == 0 {
+			b.insertion = endedLine
 			return script + "\n" + b.String()
 		}
 	}
@@ -132,8 +137,8 @@ func insertBlock(script string, b block) string {
 			break
 		}
 	}
-	if b.origin == endedLine {
-		b.origin = inserted
+	if b.insertion == endedLine {
+		b.insertion = inserted
 	}
 	return script[:at] + b.String() + script[at:]
 }
@@ -146,7 +151,7 @@ func isShell(script string) bool {
 		return !strings.Contains(script, "\x00")
 	}
 	words := strings.Fields(interpreter)
-	for len(words) > 1 && (launcher(words[0]) || strings.HasPrefix(words[0], "-") || strings.Contains(words[0], "=")) {
+	for len(words) > 1 && (runsItsArgument(words[0]) || strings.HasPrefix(words[0], "-") || strings.Contains(words[0], "=")) {
 		words = words[1:]
 	}
 	// A script that carries an archive finds it by counting its own lines or bytes.
@@ -169,6 +174,6 @@ func rereadsItself(script string) bool {
 	return false
 }
 
-func launcher(program string) bool {
+func runsItsArgument(program string) bool {
 	return path.Base(program) == "env" || path.Base(program) == "busybox"
 }

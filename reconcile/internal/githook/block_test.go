@@ -24,16 +24,16 @@ func FuzzScriptEditor(f *testing.F) {
 		return err == nil
 	}
 	f.Fuzz(func(t *testing.T, script, run string) {
-		withoutNPM(script)
-		if _, found, err := cutBlock(script); found != nil || err != nil || strings.Contains(script, maskPrefix) || !isShell(script) {
+		withoutLegacyLines(script)
+		if _, found, err := cutBlock(script); found != nil || err != nil || strings.Contains(script, switchedOffPrefix) || !isShell(script) {
 			t.Skip("not a script that is free of x7")
 		}
 		p := part{hook: "pre-push", counts: true, declared: []declared{{Hook: desired.Hook{Name: "n"}, command: run}}}
 		body := p.shell("", "/base")
-		edited := insertBlock(mask(script, []string{run}), block{body: body})
+		edited := insertBlock(switchOff(script, []string{run}), block{body: body})
 		rest, found, err := cutBlock(edited)
-		if err != nil || found == nil || found.body != body || unmask(rest) != script {
-			t.Fatalf("%q became %q, and then %q (%v)", script, edited, unmask(rest), err)
+		if err != nil || found == nil || found.body != body || switchBackOn(rest) != script {
+			t.Fatalf("%q became %q, and then %q (%v)", script, edited, switchBackOn(rest), err)
 		}
 		if parses(script) && parses(body) && !parses(edited) {
 			t.Fatalf("%q became %q, which does not parse", script, edited)

@@ -9,38 +9,38 @@ import (
 )
 
 const (
-	generated   = "# Written by `x7 apply`, which undoes any edit.\n"
-	includeLine = "path = x7-hooks/config"
+	generatedHeader = "# Written by `x7 apply`, which undoes any edit.\n"
+	includeLine     = "path = x7-hooks/config"
 	// configPrefix starts the names of x7's hooks in git's configuration.
 	configPrefix = "x7-"
 )
 
-// writeConfig declares p.configs in a file of x7's own, which the repository's configuration includes.
-func (p *planner) writeConfig() {
+// writeConfigHooks declares parts in a file of x7's own, which the repository's configuration includes.
+func writeConfigHooks(files *draft, request Request, parts []*part) {
 	var hooks strings.Builder
-	for _, part := range p.configs {
-		if body := part.shell(p.State.Binary, p.State.Base); body != "" {
+	for _, part := range parts {
+		if body := part.shell(request.State.Binary, request.State.Base); body != "" {
 			// Git appends the hook's arguments to the command, where the colon takes them.
 			value := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(body + ":")
 			hooks.WriteString("[hook \"" + configPrefix + part.hook + "\"]\n\tevent = " + part.hook + "\n\tcommand = \"" + value + "\"\n")
 		}
 	}
-	own, config := filepath.Join(ownDir(p.Repo), "config"), schemas.RealPath(filepath.Join(p.Repo.CommonDir, "config"))
-	without := withoutInclude(p.text(config))
+	own, config := filepath.Join(ownDir(request.Repo), "config"), schemas.RealPath(filepath.Join(request.Repo.CommonDir, "config"))
+	without := withoutInclude(files.text(config))
 	if hooks.Len() == 0 {
-		if p.get(own).Kind != entry.Absent {
-			p.remove(own, "x7 has no hooks in git's configuration")
+		if files.get(own).Kind != entry.Absent {
+			files.remove(own, "x7 has no hooks in git's configuration")
 		}
-		if without != p.text(config) {
-			p.write(config, without, 0, "stop including x7's git hooks")
+		if without != files.text(config) {
+			files.write(config, without, 0, "stop including x7's git hooks")
 		}
 		return
 	}
-	p.write(own, generated+hooks.String(), 0o644, "git hooks, declared in git's configuration so that no other tool's are touched")
-	if without == p.text(config) {
-		// At the start, because git adds to the end, and x7's hooks are to run first.
+	files.write(own, generatedHeader+hooks.String(), 0o644, "git hooks, declared in git's configuration so that no other tool's are touched")
+	if without == files.text(config) {
+		// The include goes at the start, because git adds to the end, and x7's hooks are to run first.
 		rest := strings.TrimPrefix(without, bom)
-		p.write(config, without[:len(without)-len(rest)]+"[include]\n\t"+includeLine+"\n"+rest, 0o644, "include x7's git hooks")
+		files.write(config, without[:len(without)-len(rest)]+"[include]\n\t"+includeLine+"\n"+rest, 0o644, "include x7's git hooks")
 	}
 }
 
@@ -74,7 +74,8 @@ func cutLine(text, wanted string) (before, after string, found bool) {
 
 func startsWithSection(config string) bool {
 	for line := range strings.Lines(config) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' && line[0] != ';' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' && line[0] != ';' {
 			return line[0] == '['
 		}
 	}

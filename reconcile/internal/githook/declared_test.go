@@ -121,11 +121,11 @@ func TestABarePathLosesNoInput(t *testing.T) {
 
 func TestAScriptIsNamedFromTheRepositorysRoot(t *testing.T) {
 	w := newWorld(t, "")
-	p := newPlanner(Request{Machine: w.machine, Repo: w.repo, State: w.state})
+	request := Request{Machine: w.machine, Repo: w.repo, State: w.state}
 	for script, want := range map[string]string{
 		`repo\tools\check`: "./tools/check", "check": w.dir + "/check", "home/check": "~/check", "~/check": "~/check", "/check": "/check",
 	} {
-		if got := p.scriptPath(script); got != want {
+		if got := scriptPath(request, script); got != want {
 			t.Errorf("%s: got %s, want %s", script, got, want)
 		}
 	}

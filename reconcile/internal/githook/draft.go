@@ -25,7 +25,7 @@ const opaque entry.Kind = "opaque"
 type draft struct {
 	files map[string]*entry.Change
 	lists map[string][]string
-	err   error // the first failure; what is read after it counts for nothing
+	err   error // It is the first failure. What is read after it counts for nothing.
 }
 
 func newDraft() *draft {

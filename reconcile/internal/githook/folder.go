@@ -11,23 +11,23 @@ import (
 type reach int
 
 const (
-	private reach = iota // inside the git folder: this clone alone
-	inTree               // inside the working tree: everyone, once it is committed
-	shared               // other repositories: never written to
+	private reach = iota // The folder is inside the git folder, so only this clone has it.
+	inTree               // The folder is in the working tree, so everyone gets what is committed.
+	shared               // Other repositories use the folder, so x7 never writes to it.
 )
 
 // A folder holds hook scripts.
 type folder struct {
 	dir   string
 	reach reach
-	husky bool // husky gives the scripts to sh, whatever their mode and shebang
+	husky bool // Husky gives the scripts to sh, whatever their mode and shebang
 }
 
 // A setup is where git looks for one repository's hooks.
 type setup struct {
 	dir       string
-	hooksPath *git.Setting // nil if it is not set
-	active    folder       // dir itself, or the folder that husky's shims in dir hand over to
+	hooksPath *git.Setting // It is nil if core.hooksPath is not set.
+	active    folder       // It is dir itself, or the folder that husky's shims in dir hand over to
 }
 
 func observeSetup(m schemas.Machine, repo schemas.Repository) (setup, error) {
@@ -73,3 +73,11 @@ func within(dir, path string) bool {
 
 // ownDir holds the files that are x7's alone.
 func ownDir(repo schemas.Repository) string { return filepath.Join(repo.CommonDir, "x7-hooks") }
+
+// fromRoot returns a path as the Record has it: from the repository's root, with forward slashes.
+func fromRoot(repo schemas.Repository, path string) string {
+	if rel, err := filepath.Rel(repo.Root, path); err == nil {
+		path = rel
+	}
+	return filepath.ToSlash(path)
+}

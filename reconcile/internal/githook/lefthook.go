@@ -7,51 +7,26 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/x7-code-line/x7/desired"
 	"github.com/x7-code-line/x7/reconcile/internal/entry"
 	"github.com/x7-code-line/x7/schemas"
 	"go.yaml.in/yaml/v3"
 )
 
-// Lefthook rewrites its hooks at will, so x7's parts become commands in a file that lefthook's
-// configuration for this machine extends.
-
 const jobsFile = "lefthook.yml"
 
-// lefthookFiles returns the configurations of this name that exist, in the order of lefthook's search.
-func (p *planner) lefthookFiles(name string) []string {
-	paths, known := p.lefthooks[name]
-	if known {
-		return paths
-	}
-	for _, extension := range []string{".yml", ".yaml", ".json", ".jsonc", ".toml"} {
-		for _, file := range []string{name, "." + name, ".config/" + name} {
-			if path := filepath.Join(p.Repo.Root, file+extension); exists(path) {
-				paths = append(paths, path)
-			}
-		}
-	}
-	p.lefthooks[name] = paths
-	return paths
+// A lefthookWriter has lefthook run x7's parts. Lefthook rewrites its hooks at will, so the parts become
+// commands in a file that lefthook's configuration for this machine extends.
+type lefthookWriter struct {
+	repo    schemas.Repository
+	state   *desired.State
+	configs lefthookConfigs
+	files   *draft
+	removed map[string]*block // These are the blocks that removeBlock took out, by path.
 }
 
-// usesLefthook reports whether lefthook is here or on its way, and so may claim any hook.
-func (p *planner) usesLefthook() bool {
-	return len(p.lefthookFiles("lefthook")) > 0 || strings.Contains(peek(filepath.Join(p.Repo.Root, "package.json")), lefthook)
-}
-
-// lefthookNames reports whether `lefthook install` would write this hook.
-func (p *planner) lefthookNames(hook string) bool {
-	for _, path := range append(p.lefthookFiles("lefthook"), p.lefthookFiles("lefthook-local")...) {
-		for line := range strings.Lines(strings.TrimPrefix(peek(path), bom)) {
-			if strings.HasPrefix(filepath.Ext(path), ".json") {
-				line = strings.TrimSpace(line)
-			}
-			if rest, ok := strings.CutPrefix(strings.TrimLeft(line, `["'`), hook); ok && strings.IndexAny(rest, `:.]"' `) == 0 {
-				return true
-			}
-		}
-	}
-	return false
+func newLefthookWriter(hooks *repoHooks, state *desired.State) *lefthookWriter {
+	return &lefthookWriter{repo: hooks.repo, state: state, configs: hooks.lefthook, files: hooks.files, removed: map[string]*block{}}
 }
 
 // job returns the YAML by which lefthook runs the script of a part. Lefthook pastes a hook's
@@ -78,106 +53,95 @@ func job(hook string) string {
 `
 }
 
-// writeJobs gives p.jobs to lefthook, and takes any others away.
-func (p *planner) writeJobs() {
+// write gives parts to lefthook, and takes any others away.
+func (w *lefthookWriter) write(parts []*part) {
 	const whyGone = "lefthook no longer runs this for x7"
-	dir := ownDir(p.Repo)
-	for _, name := range p.list(dir) {
+	dir := ownDir(w.repo)
+	for _, name := range w.files.list(dir) {
 		if name == jobsFile || slices.Contains(schemas.GitHookNames(), name) {
-			p.remove(filepath.Join(dir, name), whyGone)
+			w.files.remove(filepath.Join(dir, name), whyGone)
 		}
 	}
-	locals := p.lefthookFiles("lefthook-local")
-	for _, path := range locals {
-		p.dropBlock(schemas.RealPath(path), whyGone)
+	for _, path := range w.configs.local {
+		w.removeBlock(schemas.RealPath(path), whyGone)
 	}
-	exclude := schemas.RealPath(filepath.Join(p.Repo.CommonDir, "info", "exclude"))
-	unchanged := p.text(exclude)
-	p.dropBlock(exclude, whyGone)
-	if len(p.jobs) == 0 {
+	exclude := schemas.RealPath(filepath.Join(w.repo.CommonDir, "info", "exclude"))
+	unchanged := w.files.text(exclude)
+	w.removeBlock(exclude, whyGone)
+	if len(parts) == 0 {
 		return
 	}
-	jobs := generated
-	for _, part := range p.jobs {
+	jobs := generatedHeader
+	for _, part := range parts {
 		jobs += job(part.hook)
-		p.write(filepath.Join(dir, part.hook), generated+part.shell(p.State.Binary, p.State.Base), 0o644, part.why())
+		w.files.write(filepath.Join(dir, part.hook), generatedHeader+part.shell(w.state.Binary, w.state.Base), 0o644, part.why())
 	}
-	p.write(filepath.Join(dir, jobsFile), jobs, 0o644, "have lefthook run x7's git hooks")
-	local := p.newLocalFile()
-	if len(locals) > 0 {
-		local = locals[0]
-	}
-	p.extend(schemas.RealPath(local), p.relative(filepath.Join(dir, jobsFile)))
-	ignore := "/" + p.relative(local) + "\n"
-	if found := p.taken[exclude]; found != nil && found.body == ignore {
-		p.write(exclude, unchanged, 0o644, "")
+	w.files.write(filepath.Join(dir, jobsFile), jobs, 0o644, "have lefthook run x7's git hooks")
+	local := w.configs.localFile()
+	w.extend(schemas.RealPath(local), fromRoot(w.repo, filepath.Join(dir, jobsFile)))
+	ignore := "/" + fromRoot(w.repo, local) + "\n"
+	if found := w.removed[exclude]; found != nil && found.body == ignore {
+		w.files.write(exclude, unchanged, 0o644, "")
 	} else {
-		p.addBlock(exclude, 0, ignore, "keep lefthook's configuration for this machine out of commits")
+		w.addBlock(exclude, 0, ignore, "keep lefthook's configuration for this machine out of commits")
 	}
 }
 
-// newLocalFile names the local configuration after the main one, as older lefthooks require.
-func (p *planner) newLocalFile() string {
-	if mains := p.lefthookFiles("lefthook"); len(mains) > 0 && strings.HasPrefix(filepath.Base(mains[0]), ".") {
-		return filepath.Join(p.Repo.Root, ".lefthook-local.yml")
-	}
-	return filepath.Join(p.Repo.Root, "lefthook-local.yml")
-}
-
-func (p *planner) dropBlock(path, why string) {
-	rest, found, err := cutBlock(p.text(path))
+func (w *lefthookWriter) removeBlock(path, why string) {
+	rest, found, err := cutBlock(w.files.text(path))
 	switch {
 	case err != nil:
-		p.fail(fmt.Errorf("%s: %w", path, err))
+		w.files.fail(fmt.Errorf("%s: %w", path, err))
 	case found == nil:
-	case found.origin == created && rest == "":
-		p.taken[path] = found
-		p.remove(path, why)
+	case found.createdFile() && rest == "":
+		w.removed[path] = found
+		w.files.remove(path, why)
 	default:
-		p.taken[path] = found
-		p.write(path, rest, 0, why)
+		w.removed[path] = found
+		w.files.write(path, rest, 0, why)
 	}
 }
 
 // addBlock inserts a block after so many lines, and after any BOM.
-func (p *planner) addBlock(path string, lines int, body, why string) {
-	b, text := block{body: body}, p.text(path)
-	if found := p.taken[path]; p.get(path).Kind == entry.Absent || found != nil && found.origin == created {
-		b.origin = created
+func (w *lefthookWriter) addBlock(path string, lines int, body, why string) {
+	b, text := block{body: body}, w.files.text(path)
+	if w.files.get(path).Kind == entry.Absent || w.removed[path].createdFile() {
+		b.insertion = createdFile
 	}
 	at := len(text) - len(strings.TrimPrefix(text, bom))
 	for range lines {
 		at += strings.IndexByte(text[at:], '\n') + 1
 	}
-	p.write(path, text[:at]+b.String()+text[at:], 0o644, why)
+	w.files.write(path, text[:at]+b.String()+text[at:], 0o644, why)
 }
 
 // extend adds a file to the `extends` of lefthook's local configuration, unless the user has.
-func (p *planner) extend(path, jobs string) {
+func (w *lefthookWriter) extend(path, jobs string) {
 	const why = "have lefthook run x7's git hooks"
-	text, quoted := p.text(path), strconv.Quote(jobs)
+	text, quoted := w.files.text(path), strconv.Quote(jobs)
 	if strings.Contains(text, jobs) {
 		return
 	}
 	switch filepath.Ext(path) {
 	case ".toml":
 		if !strings.Contains(text, "extends") {
-			p.addBlock(path, 0, "extends = ["+quoted+"]\n", why)
+			w.addBlock(path, 0, "extends = ["+quoted+"]\n", why)
 			return
 		}
 	case ".json", ".jsonc":
 	default:
 		var document yaml.Node
-		if err := yaml.Unmarshal([]byte(text), &document); err != nil {
-			p.fail(fmt.Errorf("%s: %w", path, err))
+		err := yaml.Unmarshal([]byte(text), &document)
+		if err != nil {
+			w.files.fail(fmt.Errorf("%s: %w", path, err))
 			return
 		}
 		if lines, lead, ok := extendsPlace(text, &document); ok {
-			p.addBlock(path, lines, lead+quoted+"\n", why)
+			w.addBlock(path, lines, lead+quoted+"\n", why)
 			return
 		}
 	}
-	p.fail(fmt.Errorf("%s: x7 cannot add to this form of lefthook's configuration: add %s to its `extends` list yourself, or %s",
+	w.files.fail(fmt.Errorf("%s: x7 cannot add to this form of lefthook's configuration: add %s to its `extends` list yourself, or %s",
 		path, quoted, upgradeGit))
 }
 

@@ -1,9 +1,7 @@
 package githook
 
 import (
-	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,99 +13,33 @@ import (
 
 // A part is all that x7 does in one git hook.
 type part struct {
-	hook     string
-	counts   bool // calls x7 git-HOOK
-	standsIn bool // in reference-transaction: calls x7 git-post-commit, whose own hook is git-lfs's
-	declared []declared
+	hook string
+	// counts is set if the part calls `x7 git-HOOK`.
+	counts bool
+	// replacesPostCommit is set if the part calls `x7 git-post-commit` from reference-transaction, because git-lfs has that hook.
+	replacesPostCommit bool
+	declared           []declared
 }
 
-// idle reports whether a commit would lose nothing without this part.
-func (part *part) idle() bool { return part.hook == "pre-commit" && len(part.declared) == 0 }
+// isOptional reports whether a commit would lose nothing without this part.
+func (part *part) isOptional() bool { return part.hook == "pre-commit" && len(part.declared) == 0 }
 
 // declared is a hook of x7.yaml, as it runs on this machine.
 type declared struct {
 	desired.Hook
-	command string // verbatim
-	oneOS   bool
+	command    string // It is written into the hook as it is.
+	isForOneOS bool
 }
 
-func countingHooks(notes bool) []string {
-	hooks := []string{"pre-commit", "prepare-commit-msg", "commit-msg"}
-	if notes {
-		hooks = append(hooks, "post-commit", "post-rewrite")
+func (part *part) why() string {
+	var jobs []string
+	if part.counts || part.replacesPostCommit {
+		jobs = append(jobs, "count agents' lines")
 	}
-	return hooks
-}
-
-// wantedParts returns the parts by hook.
-func (p *planner) wantedParts() map[string]*part {
-	parts := map[string]*part{}
-	at := func(hook string) *part {
-		parts[hook] = cmp.Or(parts[hook], &part{hook: hook})
-		return parts[hook]
+	for _, d := range part.declared {
+		jobs = append(jobs, "run "+d.Name)
 	}
-	if slices.ContainsFunc(p.State.Repos, func(r schemas.Repository) bool { return r.CommonDir == p.Repo.CommonDir }) {
-		for _, hook := range countingHooks(p.State.Notes) {
-			at(hook).counts = true
-		}
-	}
-	for _, hook := range p.State.Hooks {
-		for i, event := range hook.Events {
-			if event.Owner != desired.Git || slices.Contains(hook.Events[:i], event) {
-				continue
-			}
-			if replaces := builtIn(event.Name); replaces != "" {
-				p.fail(fmt.Errorf("hook %s: git:%s cannot be declared, because %s: install it by hand", hook.Name, event.Name, replaces))
-			}
-			if d, ok := p.declare(hook); ok {
-				at(event.Name).declared = append(at(event.Name).declared, d)
-			}
-		}
-	}
-	return parts
-}
-
-// builtIn says why a hook cannot be shared by several commands, or returns "".
-func builtIn(hook string) string {
-	switch hook {
-	case "proc-receive", "fsmonitor-watchman":
-		return "git holds a conversation with that one program"
-	case "push-to-checkout":
-		return "its presence replaces git's own checkout"
-	}
-	return ""
-}
-
-func (p *planner) declare(hook desired.Hook) (declared, bool) {
-	override := hook.RunOn[p.Machine.OS]
-	d := declared{Hook: hook, command: cmp.Or(override, hook.Run), oneOS: override != ""}
-	switch {
-	case d.command == "" && hook.Script != "":
-		p.warn("hook %s goes through `x7 run`, so in git it cannot refuse: use `run` for that", hook.Name)
-		program, present := programWords(p.State.Binary)
-		d.command = fmt.Sprintf(`! %s || %s run %s "$@" >/dev/null || true`, present, program, command.Quote(schemas.POSIX, p.scriptPath(hook.Script)))
-	case d.command == "":
-		p.warn("hook %s has no command for %s, so git does not run it here", hook.Name, p.Machine.OS)
-		return d, false
-	}
-	return d, true
-}
-
-// scriptPath respells a script, which x7.yaml names from its own folder, for a hook that starts at
-// the repository's root.
-func (p *planner) scriptPath(script string) string {
-	if script = strings.ReplaceAll(script, `\`, "/"); strings.HasPrefix(script, "~/") {
-		return script
-	}
-	if !command.IsLocalPath(script) {
-		script = filepath.Join(filepath.Dir(p.State.File), script)
-	}
-	for _, start := range [][2]string{{p.Repo.Root, "./"}, {p.Machine.Home, "~/"}} {
-		if rel, err := filepath.Rel(start[0], script); err == nil && filepath.IsLocal(rel) {
-			return start[1] + filepath.ToSlash(rel)
-		}
-	}
-	return filepath.ToSlash(script)
+	return "git hook " + part.hook + ": " + strings.Join(jobs, ", ")
 }
 
 // hasInput reports whether git writes to a hook's stdin.
@@ -154,7 +86,7 @@ func (part *part) shell(binary, base string) string {
 		out.WriteString(call(part.hook, ` "$@" </dev/null`) + "\n")
 	case part.counts:
 		out.WriteString(call(part.hook, ` "$@"`) + "\n")
-	case part.standsIn:
+	case part.replacesPostCommit:
 		// Git exports the author's date while it commits. Newer ones name the branch alone, without HEAD.
 		// x7's own write to the notes names neither.
 		out.WriteString("if [ \"${1-}\" = committed ] && [ -n \"${GIT_AUTHOR_DATE-}\" ]; then\n" + saveInput +
@@ -168,7 +100,7 @@ func (part *part) shell(binary, base string) string {
 	for _, d := range part.declared {
 		out.WriteString(d.shell(part.hook) + replay)
 	}
-	return disarm(out.String())
+	return escapeMarks(out.String())
 }
 
 // shell runs the command in a shell of its own, so that nothing in it reaches the rest of the script.

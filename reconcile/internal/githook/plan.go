@@ -3,9 +3,12 @@
 // It reads files and asks git; it writes nothing. The changes that it returns lie inside the
 // repository's git folder or working tree, and never go through a hook that is a symlink.
 //
-// Every plan first takes x7's parts out of a draft of the files, wherever they are, and then puts
-// the wanted ones where they now belong. The parts say how to undo themselves, so a lost Record
-// costs nothing but the knowledge of which committed parts this machine added.
+// A part is all that x7 does in one git hook. Every plan works on a draft of the files. A remover
+// takes x7's parts out of the draft, wherever they are. The table placementRules then says where each
+// wanted part belongs, and a scriptWriter, writeConfigHooks or a lefthookWriter puts it there.
+//
+// The parts say how to undo themselves, so a lost Record costs nothing but the knowledge of which
+// committed parts this machine added.
 package githook
 
 import (
@@ -44,8 +47,8 @@ type Record struct {
 
 // Result is the plan for one repository.
 type Result struct {
-	Changes  []entry.Change // sorted by path
-	Record   Record         // to be kept once the changes are made
+	Changes  []entry.Change // They are sorted by path.
+	Record   Record         // It is to be kept once the changes are made.
 	Warnings []string
 }
 
@@ -64,28 +67,6 @@ func Repositories(state *desired.State) (repos []schemas.Repository, warning str
 	return nil, fmt.Sprintf("hook %s is for git, and there is no repository to put it in: list one in `repos`", state.Hooks[at].Name)
 }
 
-type planner struct {
-	Request
-	*draft
-	setup
-	result Result
-
-	taken   map[string]*block // by path: the blocks that were found
-	team    map[string]bool   // by path: the scripts whose block came with a commit
-	placed  map[string]bool   // by path: the scripts that got a block
-	configs []*part           // the parts that go into git's configuration
-	jobs    []*part           // the parts that lefthook runs
-
-	lefthooks map[string][]string // lefthookFiles, by its argument
-}
-
-func newPlanner(request Request) *planner {
-	return &planner{
-		Request: request, draft: newDraft(),
-		taken: map[string]*block{}, team: map[string]bool{}, placed: map[string]bool{}, lefthooks: map[string][]string{},
-	}
-}
-
 // Plan returns the changes that give a repository the wanted hooks. It may be called from many goroutines.
 func Plan(request Request) (Result, error) {
 	if request.Record.Version > recordVersion {
@@ -94,45 +75,56 @@ func Plan(request Request) (Result, error) {
 	if request.State == nil && !exists(filepath.Join(request.Repo.CommonDir, "HEAD")) {
 		return Result{}, nil
 	}
-	p := newPlanner(request)
-	var err error
+	setup, err := observeSetup(request.Machine, request.Repo)
 	// Removal can do without git, and has to when only the working tree is gone.
-	if p.setup, err = observeSetup(p.Machine, p.Repo); err != nil && p.State != nil {
+	if err != nil && request.State != nil {
 		return Result{}, err
 	}
-	coming := huskyDir(p.Repo.Root)
-	for _, f := range p.searched(coming) {
-		p.takeOut(f)
+	hooks := newRepoHooks(request.Machine, request.Repo, setup)
+	result := &Result{}
+	mover := &hookMover{hooks: hooks, files: hooks.files, result: result}
+	remover := newRemover(request, hooks, mover)
+	futureHuskyDir := huskyDir(request.Repo.Root)
+	for _, f := range foldersToSearch(request, setup, futureHuskyDir) {
+		remover.cleanFolder(f)
 	}
-	if p.State != nil && p.err == nil {
-		p.result.Record.Version = recordVersion
-		p.placeAll(coming)
+
+	var placed placedParts
+	if request.State != nil && hooks.files.err == nil {
+		result.Record.Version = recordVersion
+		parts, err := wantedParts(request, result)
+		if err != nil {
+			return Result{}, err
+		}
+		scripts := &scriptWriter{request: request, hooks: hooks, files: hooks.files, mover: mover, removed: remover.removed, result: result}
+		placed = newPlacer(hooks, scripts, futureHuskyDir).placeAll(parts)
 	}
-	p.keepTeamParts()
-	p.writeConfig()
-	p.writeJobs()
-	if p.err != nil {
-		return Result{}, p.err
+	remover.restoreTeamBlocks(placed.scripts)
+	writeConfigHooks(hooks.files, request, placed.inConfig)
+	newLefthookWriter(hooks, request.State).write(placed.inLefthook)
+	if hooks.files.err != nil {
+		return Result{}, hooks.files.err
 	}
-	p.result.Changes = p.changes()
-	return p.result, nil
+	result.Changes = hooks.files.changes()
+	return *result, nil
 }
 
-// searched returns the folders that may hold a part of x7's.
-func (p *planner) searched(coming string) []folder {
-	dirs := []string{p.active.dir, defaultDir(p.Repo), coming}
-	if p.Record.Version == 0 {
-		dirs = append(dirs, filepath.Join(p.Repo.Root, ".husky"), filepath.Join(p.Repo.Root, ".githooks"))
+// foldersToSearch returns the folders that may hold a part of x7's.
+func foldersToSearch(request Request, setup setup, futureHuskyDir string) []folder {
+	repo := request.Repo
+	dirs := []string{setup.active.dir, defaultDir(repo), futureHuskyDir}
+	if request.Record.Version == 0 {
+		dirs = append(dirs, filepath.Join(repo.Root, ".husky"), filepath.Join(repo.Root, ".githooks"))
 	}
-	for _, dir := range p.Record.Folders {
-		dirs = append(dirs, filepath.Join(p.Repo.Root, dir))
+	for _, dir := range request.Record.Folders {
+		dirs = append(dirs, filepath.Join(repo.Root, dir))
 	}
 	var folders []folder
 	for _, dir := range dirs {
 		if dir == "" {
 			continue
 		}
-		f := folderAt(p.Repo, dir)
+		f := folderAt(repo, dir)
 		if f.reach != shared && !slices.Contains(folders, f) {
 			folders = append(folders, f)
 		}
@@ -140,21 +132,26 @@ func (p *planner) searched(coming string) []folder {
 	return folders
 }
 
-func (p *planner) warn(format string, args ...any) {
-	if warning := fmt.Sprintf(format, args...); !slices.Contains(p.result.Warnings, warning) {
-		p.result.Warnings = append(p.result.Warnings, warning)
+// warn adds a warning, unless the result has it already.
+func (r *Result) warn(format string, args ...any) {
+	warning := fmt.Sprintf(format, args...)
+	if !slices.Contains(r.Warnings, warning) {
+		r.Warnings = append(r.Warnings, warning)
 	}
 }
 
-// relative returns a path as the Record has it.
-func (p *planner) relative(path string) string {
-	if rel, err := filepath.Rel(p.Repo.Root, path); err == nil {
-		path = rel
+// addFolder notes that a folder holds a part of x7's. The usual hooks folder is always searched, so it needs no note.
+func (r *Record) addFolder(repo schemas.Repository, f folder) {
+	dir := fromRoot(repo, f.dir)
+	if f.dir != defaultDir(repo) && !slices.Contains(r.Folders, dir) {
+		r.Folders = append(r.Folders, dir)
 	}
-	return filepath.ToSlash(path)
 }
 
-// runnable reports whether git would run a plain file. Windows has no bit for that.
-func (p *planner) runnable(e entry.Entry) bool {
-	return p.Machine.OS == "windows" || e.Mode&0o100 != 0
+// addFound notes the command by which the user's script already ran a declared hook.
+func (r *Record) addFound(key, command string) {
+	if r.Found == nil {
+		r.Found = map[string]string{}
+	}
+	r.Found[key] = command
 }

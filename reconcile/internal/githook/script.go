@@ -9,79 +9,126 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/entry"
 )
 
-// putInScript puts a part at the start of the script at path, making the script if need be.
-func (p *planner) putInScript(f folder, path string, whole *part) {
-	if f.husky && !huskyRuns(whole.hook) {
-		p.fail(fmt.Errorf("%s: husky does not run %s hooks: %s", f.dir, whole.hook, upgradeGit))
-		return
+// A scriptWriter puts parts into hook scripts, as blocks.
+type scriptWriter struct {
+	request Request
+	hooks   *repoHooks
+	files   *draft
+	mover   *hookMover
+	removed removedBlocks
+	result  *Result
+}
+
+// addBlock puts a part at the start of the script at path, making the script if need be.
+// It reports whether the script now has a block.
+func (w *scriptWriter) addBlock(f folder, path string, wanted *part) bool {
+	if f.husky && !huskyRuns(wanted.hook) {
+		w.files.fail(fmt.Errorf("%s: husky does not run %s hooks: %s", f.dir, wanted.hook, upgradeGit))
+		return false
 	}
-	part, replaced := whole, []string(nil)
+	part, replaced := wanted, []string(nil)
 	switch {
-	case p.takesBlock(f, path):
-		part, replaced = p.against(whole, p.text(path))
+	case w.hooks.takesBlock(f, path):
+		part, replaced = w.withoutCommandsAlreadyIn(wanted, w.files.text(path))
 	case f.reach == private:
-		p.wrap(path)
+		w.mover.moveAway(path, w.removed.blocks[path] != nil)
 	default:
-		p.fail(fmt.Errorf("%s is not an executable shell script, and x7 moves no file of the working tree: %s; "+
+		w.files.fail(fmt.Errorf("%s is not an executable shell script, and x7 moves no file of the working tree: %s; "+
 			"or rename the hook, and call it from a shell script of this name", path, upgradeGit))
-		return
+		return false
 	}
-	base := p.State.Base
+	base := w.request.State.Base
 	if f.reach == inTree {
 		base = ""
-		p.checkPortable(path, part)
+		w.rejectLocalPaths(path, part)
 	}
-	b, script := block{body: part.shell(p.State.Binary, base)}, mask(p.text(path), replaced)
-	if b.body == "" && script == p.text(path) {
-		return
+	body := part.shell(w.request.State.Binary, base)
+	script := switchOff(w.files.text(path), replaced)
+	if body == "" && script == w.files.text(path) {
+		return false
 	}
-	if p.linkedTo(path) {
-		b.body = "case ${0##*/} in " + part.hook + "*)\n" + b.body + ";; esac\n"
+	if w.mover.isLinkedTo(path) {
+		body = "case ${0##*/} in " + part.hook + "*)\n" + body + ";; esac\n"
 	}
-	isNew := p.get(path).Kind == entry.Absent
+	w.writeScript(f, path, script, body, part.why())
+	w.result.Record.addFolder(w.request.Repo, f)
+	if f.reach == inTree {
+		w.noteBlockInTree(path, part)
+	}
+	return true
+}
+
+// writeScript writes script to path, with a block that holds body.
+func (w *scriptWriter) writeScript(f folder, path, script, body, why string) {
+	b := block{body: body}
+	isNew := w.files.get(path).Kind == entry.Absent
 	if isNew {
 		script = shebang
 	}
-	if found := p.taken[path]; isNew || found != nil && found.origin == created {
-		b.origin = created
+	if isNew || w.removed.blocks[path].createdFile() {
+		b.insertion = createdFile
 	}
-	p.write(path, insertBlock(script, b), 0o755, part.why())
-	if after := &p.at(path).After; isNew && !p.runnable(*after) && !f.husky {
-		after.Mode = 0o755
-	}
-	p.placed[path] = true
-	p.remember(f)
-	if f.reach == inTree {
-		p.noteInTree(path, part)
+	w.files.write(path, insertBlock(script, b), 0o755, why)
+	written := &w.files.at(path).After
+	if isNew && !w.hooks.isRunnable(*written) && !f.husky {
+		written.Mode = 0o755
 	}
 }
 
-func (part *part) why() string {
-	var jobs []string
-	if part.counts || part.standsIn {
-		jobs = append(jobs, "count agents' lines")
+// takeOverCommands prepares a script for a part that runs from somewhere else. It switches off the
+// lines that the part replaces, and returns the part without the commands that the script still runs.
+func (w *scriptWriter) takeOverCommands(f folder, path string, wanted *part) *part {
+	if !w.hooks.takesBlock(f, path) || w.files.get(path).Kind != entry.File {
+		return wanted
 	}
-	for _, d := range part.declared {
-		jobs = append(jobs, "run "+d.Name)
+	rest, replaced := w.withoutCommandsAlreadyIn(wanted, w.files.text(path))
+	w.files.write(path, switchOff(w.files.text(path), replaced), 0, "switch off the lines that x7.yaml replaces")
+	if strings.Contains(w.files.text(path), switchedOffPrefix) {
+		w.result.Record.addFolder(w.request.Repo, f)
 	}
-	return "git hook " + part.hook + ": " + strings.Join(jobs, ", ")
+	return rest
 }
 
-// checkPortable keeps the paths of this machine out of a file that others may get.
-func (p *planner) checkPortable(path string, part *part) {
-	usesX7 := part.counts || part.standsIn
+// withoutCommandsAlreadyIn returns a part without the declared hooks that a script runs already, which
+// it notes in the record. It also returns the commands that the part takes over from the script.
+func (w *scriptWriter) withoutCommandsAlreadyIn(wanted *part, script string) (rest *part, replaced []string) {
+	rest = &part{hook: wanted.hook, counts: wanted.counts, replacesPostCommit: wanted.replacesPostCommit}
+	for _, d := range wanted.declared {
+		key := wanted.hook + " " + d.Name
+		found := w.request.Record.Found[key]
+		if hasCommand(script, d.command) {
+			found = d.command
+		} else {
+			rest.declared = append(rest.declared, d)
+		}
+		for _, older := range append([]string{found}, d.Replaces...) {
+			if strings.TrimSpace(older) != "" && older != d.command {
+				replaced = append(replaced, older)
+			}
+		}
+		if found != "" {
+			w.result.Record.addFound(key, found)
+		}
+	}
+	return rest, replaced
+}
+
+// rejectLocalPaths keeps the paths of this machine out of a file that others may get.
+func (w *scriptWriter) rejectLocalPaths(path string, part *part) {
+	state := w.request.State
+	usesX7 := part.counts || part.replacesPostCommit
 	for _, d := range part.declared {
 		usesX7 = usesX7 || d.Script != ""
-		for _, dir := range []string{p.Machine.Home, p.State.Base, p.Repo.Root} {
+		for _, dir := range []string{w.request.Machine.Home, state.Base, w.request.Repo.Root} {
 			if dir != filepath.Dir(dir) && namesFolder(d.command, filepath.ToSlash(dir)) {
-				p.fail(fmt.Errorf("%s is meant to be committed, and hook %s names %s, a path of this machine: "+
+				w.files.fail(fmt.Errorf("%s is meant to be committed, and hook %s names %s, a path of this machine: "+
 					"start the path at the repository's root, or at $HOME", path, d.Name, dir))
 			}
 		}
 	}
-	if usesX7 && command.IsLocalPath(p.State.Binary) {
-		p.fail(fmt.Errorf("%s is meant to be committed, and `binary: %s` is a path of this machine: "+
-			"leave `binary` out, or give a name on PATH or a path under ~", path, p.State.Binary))
+	if usesX7 && command.IsLocalPath(state.Binary) {
+		w.files.fail(fmt.Errorf("%s is meant to be committed, and `binary: %s` is a path of this machine: "+
+			"leave `binary` out, or give a name on PATH or a path under ~", path, state.Binary))
 	}
 }
 
@@ -95,28 +142,32 @@ func namesFolder(text, dir string) bool {
 		}
 		at += i
 		end := at + len(dir)
-		if (at == 0 || strings.IndexByte(breaks, text[at-1]) >= 0) && (end == len(text) || strings.IndexByte(breaks+"/", text[end]) >= 0) {
+		startsWord := at == 0 || strings.IndexByte(breaks, text[at-1]) >= 0
+		endsName := end == len(text) || strings.IndexByte(breaks+"/", text[end]) >= 0
+		if startsWord && endsName {
 			return true
 		}
 	}
 }
 
-func (p *planner) noteInTree(path string, part *part) {
-	if !p.team[path] {
-		p.result.Record.Added = append(p.result.Record.Added, p.relative(path))
+// noteBlockInTree records who added a block to the working tree, and asks the user to commit a changed one.
+func (w *scriptWriter) noteBlockInTree(path string, part *part) {
+	if !w.removed.fromTeam[path] {
+		w.result.Record.Added = append(w.result.Record.Added, fromRoot(w.request.Repo, path))
 	}
-	if !p.changed(path) {
+	if !w.files.changed(path) {
 		return
 	}
 	// With core.autocrlf, git checks the block out with CRLF, which the shell of Git for Windows takes.
-	if change := p.at(path); p.Machine.OS == "windows" && lf(string(change.Before.Data)) == lf(string(change.After.Data)) {
+	system, change := w.request.Machine.OS, w.files.at(path)
+	if system == "windows" && withLF(string(change.Before.Data)) == withLF(string(change.After.Data)) {
 		change.After = change.Before
 		return
 	}
-	p.warn("%s is in the working tree: commit x7's part, so that other branches and worktrees have it", filepath.Dir(path))
+	w.result.warn("%s is in the working tree: commit x7's part, so that other branches and worktrees have it", filepath.Dir(path))
 	for _, d := range part.declared {
-		if d.oneOS {
-			p.warn("%s is meant to be committed, and gets hook %s's command for %s alone", path, d.Name, p.Machine.OS)
+		if d.isForOneOS {
+			w.result.warn("%s is meant to be committed, and gets hook %s's command for %s alone", path, d.Name, system)
 		}
 	}
 }

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// maskPrefix turns a line into a command that does nothing, so that an `if` around it stays whole.
-	maskPrefix = ": # x7 replaces: "
+	// switchedOffPrefix turns a line into a command that does nothing, so that an `if` around it stays whole.
+	switchedOffPrefix = ": # x7 replaces: "
 	// maxParsed keeps the parser, which recurses, from a file that nobody wrote by hand.
 	maxParsed = 256 << 10
 )
@@ -20,9 +20,9 @@ const (
 type statement struct {
 	text       string
 	start, end int
-	top        bool // it is inside no other statement
-	alone      bool // it has one line to itself, bar a comment
-	simple     bool // a program and its arguments
+	top        bool // It is inside no other statement.
+	alone      bool // It has one line to itself, apart from a comment.
+	simple     bool // It is a program and its arguments.
 }
 
 // statements returns a script's commands, outer ones first, or nil if it cannot be parsed.
@@ -89,8 +89,8 @@ func hasCommand(script, wanted string) bool {
 		slices.ContainsFunc(statements(script), func(s statement) bool { return s.top && s.runs(wanted) })
 }
 
-// mask switches off the lines that run one of the commands, keeping their text for unmask.
-func mask(script string, commands []string) string {
+// switchOff switches off the lines that run one of the commands, keeping their text for switchBackOn.
+func switchOff(script string, commands []string) string {
 	if !slices.ContainsFunc(commands, func(c string) bool { return strings.Contains(script, strings.TrimSpace(c)) }) {
 		return script
 	}
@@ -98,20 +98,20 @@ func mask(script string, commands []string) string {
 	done := 0
 	for _, s := range statements(script) {
 		if s.start >= done && slices.ContainsFunc(commands, s.runs) {
-			out.WriteString(script[done:s.start] + maskPrefix + s.text)
+			out.WriteString(script[done:s.start] + switchedOffPrefix + s.text)
 			done = s.end
 		}
 	}
 	return out.String() + script[done:]
 }
 
-func unmask(script string) string {
-	if !strings.Contains(script, maskPrefix) {
+func switchBackOn(script string) string {
+	if !strings.Contains(script, switchedOffPrefix) {
 		return script
 	}
 	var out strings.Builder
 	for line := range strings.Lines(script) {
-		if indent, rest, found := strings.Cut(line, maskPrefix); found && strings.TrimSpace(indent) == "" {
+		if indent, rest, found := strings.Cut(line, switchedOffPrefix); found && strings.TrimSpace(indent) == "" {
 			line = indent + rest
 		}
 		out.WriteString(line)
@@ -119,12 +119,12 @@ func unmask(script string) string {
 	return out.String()
 }
 
-// withoutNPM takes out the lines by which the npm package x7-code-line called itself.
-func withoutNPM(script string) (rest string, found bool) {
+// withoutLegacyLines takes out the lines by which the npm package x7-code-line called itself.
+func withoutLegacyLines(script string) (rest string, found bool) {
 	if !strings.Contains(script, "x7-code-line") {
 		return script, false
 	}
-	rest = rewrite(script, func(s statement) bool {
+	rest = removeStatements(script, func(s statement) bool {
 		call, ok := command.Recognise(strings.TrimSuffix(strings.TrimSuffix(s.text, " || exit 1"), " || exit $?"))
 		return ok && call.Legacy && strings.HasPrefix(call.Args[0], "git-")
 	})
@@ -135,20 +135,20 @@ func withoutNPM(script string) (rest string, found bool) {
 	if strings.Contains(rest, "$"+schemas.BaseVar) || strings.Contains(rest, "${"+schemas.BaseVar) {
 		return rest, true
 	}
-	return rewrite(rest, func(s statement) bool {
+	return removeStatements(rest, func(s statement) bool {
 		quoted, assigns := strings.CutPrefix(strings.TrimPrefix(s.text, "export "), schemas.BaseVar+"='")
 		quoted = strings.NewReplacer(`'\''`, "", `'"'"'`, "").Replace(quoted)
-		return s.text == "export "+schemas.BaseVar || assigns && strings.IndexByte(quoted, '\'') == len(quoted)-1
+		return s.text == "export "+schemas.BaseVar || (assigns && strings.IndexByte(quoted, '\'') == len(quoted)-1)
 	}), true
 }
 
-// rewrite takes the chosen statements out. One that is part of another leaves `true` in its place.
-func rewrite(script string, chosen func(statement) bool) string {
+// removeStatements takes the chosen statements out. One that is part of another leaves `true` in its place.
+func removeStatements(script string, chosen func(statement) bool) string {
 	var out strings.Builder
 	done := 0
 	for _, s := range statements(script) {
 		switch {
-		case s.start < done || !s.alone && !s.simple || !chosen(s):
+		case s.start < done || (!s.alone && !s.simple) || !chosen(s):
 		case s.top && s.alone:
 			from, to := s.line(script)
 			out.WriteString(script[done:from])
@@ -164,7 +164,8 @@ func rewrite(script string, chosen func(statement) bool) string {
 // doesNothing reports whether a script has no more than a shebang, blank lines and shell options.
 func doesNothing(script string) bool {
 	for line := range strings.Lines(strings.TrimPrefix(script, bom)) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#!") && line != "set -e" && line != "set -eu" {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "#!") && line != "set -e" && line != "set -eu" {
 			return false
 		}
 	}
