@@ -60,7 +60,7 @@ func TestHowOftenAPlanStartsGit(t *testing.T) {
 	w := newWorld(t, "")
 	program, err := exec.LookPath("git")
 	w.must(err)
-	w.put("../bin/git", "#!/bin/sh\n[ \"$1\" != version ] || exec echo git version "+oldGit+
+	w.put("../bin/git", "#!/bin/sh\n[ \"${*%version}\" = \"$*\" ] || exec echo git version "+oldGit+
 		"\necho git >>\"$LOG\"\nexec '"+program+"' \"$@\"\n", 0o755)
 	w.apply()
 	w.logged()

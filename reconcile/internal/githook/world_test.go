@@ -63,7 +63,7 @@ func (w *world) claimGit(version string) {
 	program, err := exec.LookPath("git")
 	w.must(err)
 	w.put(filepath.Join("..", version, "git"),
-		fmt.Sprintf("#!/bin/sh\n[ \"$1\" != version ] || exec echo git version %s\nexec '%s' \"$@\"\n", version, program), 0o755)
+		fmt.Sprintf("#!/bin/sh\n[ \"${*%%version}\" = \"$*\" ] || exec echo git version %s\nexec '%s' \"$@\"\n", version, program), 0o755)
 	w.machine.Env = append(w.machine.Env, "PATH="+filepath.Join(w.dir, version)+":"+w.machine.Getenv("PATH"))
 }
 
