@@ -98,6 +98,7 @@ func TestLayers(t *testing.T) {
 		"local over the file":  {file: "enabled: true\nnotes: true", local: "enabled: no", want: "enabled=false notes=true"},
 		"X7_ENABLED":           {local: "enabled: false", env: "X7_ENABLED=1", want: "enabled=true"},
 		"X7_NOTES":             {file: "notes: true", env: "X7_NOTES=off", want: "notes=false"},
+		"pushNotes":            {file: "pushNotes: true", want: "notes=true"},
 		"X7_BINARY":            {file: "binary: a", env: "X7_BINARY=b", want: "binary=b "},
 		"an empty variable":    {file: "notes: true", env: "X7_NOTES=", want: "notes=true"},
 		"a relative binary":    {file: "binary: bin/x7", want: "binary=$W/repo/bin/x7 "},

@@ -42,10 +42,13 @@ func (l *loader) resolve() (*State, error) {
 		File:    l.source.File,
 		Base:    l.resolveBase(),
 		Enabled: l.merged.Config.Enabled,
-		Notes:   l.merged.Config.Notes,
+		Notes:   l.merged.Config.Notes || l.merged.Config.PushNotes,
 		Binary:  l.resolveBinary(),
 		Ignore:  l.resolveIgnore(),
 		Editors: l.resolveEditors(),
+
+		PushNotes: l.merged.Config.PushNotes,
+		Disclose:  resolveDisclose(l.merged, l.problems),
 	}
 	state.Repos = l.repoResolver().All(state.Base, hasReposScope(state.Editors))
 	state.Hooks = l.resolveHooks(state.Editors)

@@ -30,6 +30,9 @@ type State struct {
 	Binary  string   // Binary is how hooks name x7: a program on PATH, a path from / or ~, or "" for the launcher.
 	Ignore  []string // Ignore holds doublestar globs that start at a repository's root.
 
+	PushNotes bool   // PushNotes is set only together with Notes.
+	Disclose  string // Disclose is a trailer with {editor} and {model} to fill in, or "".
+
 	// Edits must be written for this to be the configuration on disk. A plan includes them.
 	Edits []Edit
 

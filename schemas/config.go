@@ -9,15 +9,17 @@ const (
 // Config is x7.yaml. The loader takes its keys and their types from these structs, and so does
 // the JSON Schema.
 type Config struct {
-	Base    string                  `json:"base,omitempty" jsonschema:"The folder that holds x7's state and base-scope editor files. Default: this file's folder."`
-	Repos   []string                `json:"repos,omitempty" jsonschema:"The repositories to count: paths or globs, from this file's folder or ~. Default: the repository around base. An empty list installs no counting hooks."`
-	GitDirs []string                `json:"gitDirs,omitempty" jsonschema:"Git folders to look for under each entry of repos. Default: .git."`
-	Editors map[string]EditorConfig `json:"editors,omitempty" jsonschema:"The editors to configure: a list of names, or a map with options for each."`
-	Enabled bool                    `json:"enabled,omitempty" jsonschema:"When false, commits get no trailer; hooks stay in place and recording goes on. Default: true."`
-	Binary  string                  `json:"binary,omitempty" jsonschema:"How hooks name x7: a program on PATH, or a path. Default: the launcher in ~/.x7/bin."`
-	Ignore  []string                `json:"ignore,omitempty" jsonschema:"Files that count for nobody, as globs in the manner of a .gitignore in each repository's root."`
-	Notes   bool                    `json:"notes,omitempty" jsonschema:"Also write Git AI notes under refs/notes/ai. Default: false."`
-	Hooks   map[string]HookConfig   `json:"hooks,omitempty" jsonschema:"Hooks to install, each under a name of your choice."`
+	Base      string                  `json:"base,omitempty" jsonschema:"The folder that holds x7's state and base-scope editor files. Default: this file's folder."`
+	Repos     []string                `json:"repos,omitempty" jsonschema:"The repositories to count: paths or globs, from this file's folder or ~. Default: the repository around base. An empty list installs no counting hooks."`
+	GitDirs   []string                `json:"gitDirs,omitempty" jsonschema:"Git folders to look for under each entry of repos. Default: .git."`
+	Editors   map[string]EditorConfig `json:"editors,omitempty" jsonschema:"The editors to configure: a list of names, or a map with options for each."`
+	Enabled   bool                    `json:"enabled,omitempty" jsonschema:"When false, commits get no trailer; hooks stay in place and recording goes on. Default: true."`
+	Binary    string                  `json:"binary,omitempty" jsonschema:"How hooks name x7: a program on PATH, or a path. Default: the launcher in ~/.x7/bin."`
+	Ignore    []string                `json:"ignore,omitempty" jsonschema:"Files that count for nobody, as globs in the manner of a .gitignore in each repository's root."`
+	Notes     bool                    `json:"notes,omitempty" jsonschema:"Also write Git AI notes under refs/notes/ai. Default: false."`
+	PushNotes bool                    `json:"pushNotes,omitempty" jsonschema:"Write notes, and share them with the remote on every git push. Default: false."`
+	Disclose  string                  `json:"disclose,omitempty" jsonschema:"A trailer to add for each agent that has lines in a commit, such as Assisted-by: {editor}:{model}. Default: none."`
+	Hooks     map[string]HookConfig   `json:"hooks,omitempty" jsonschema:"Hooks to install, each under a name of your choice."`
 }
 
 // EditorConfig is one entry of Config.Editors.
