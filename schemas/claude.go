@@ -61,6 +61,7 @@ func claude() *Editor {
 		},
 		Rules:        Rules{AcceptsBOM: true},
 		OtherFormats: claudeOtherFormats,
+		Translation:  claudeTranslation,
 		Conduct:      claudeConduct,
 	}
 }
@@ -77,6 +78,24 @@ func claudeOtherFormats(usual PayloadFormat) []PayloadFormat {
 		Command: []string{"command"},
 	}
 	return []PayloadFormat{copilot}
+}
+
+func claudeTranslation() Translation {
+	return Translation{
+		Answers: map[Event]Answers{
+			SessionStart:  {Context: contextReply, Notice: noticeReply},
+			Prompt:        {Block: blockReply, Context: contextReply, Halt: haltReply, Notice: noticeReply},
+			PreTool:       {Block: denyReply, Ask: askReply, Rewrite: rewriteReply, Context: contextReply, Halt: haltReply, Notice: noticeReply},
+			PostTool:      {Context: contextReply, Halt: haltReply, Notice: noticeReply},
+			Stop:          {Block: blockReply, Halt: haltReply, Notice: noticeReply},
+			SubagentStart: {Context: contextReply, Notice: noticeReply},
+			SubagentStop:  {Block: blockReply, Halt: haltReply, Notice: noticeReply},
+			PreCompact:    {Block: blockReply, Notice: noticeReply},
+			PostCompact:   {Notice: noticeReply},
+		},
+		ProjectVar: "CLAUDE_PROJECT_DIR",
+		Read:       []string{"Read"}, MCPSeparator: "__", Result: []string{"tool_response"},
+	}
 }
 
 func claudeConduct() Conduct {

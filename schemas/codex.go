@@ -47,9 +47,30 @@ func codex() *Editor {
 			ID:  []string{"payload.session_id", "payload.source.subagent.thread_spawn.parent_thread_id", "payload.id"},
 			Cwd: "payload.cwd", Started: "payload.timestamp",
 		},
-		Rules:    Rules{TopLevelKeys: []string{"hooks", "description"}},
-		Conduct:  codexConduct,
-		NextStep: "Codex skips a new or changed hook until you trust it: open /hooks in Codex.",
+		Rules:       Rules{TopLevelKeys: []string{"hooks", "description"}},
+		Translation: codexTranslation,
+		Conduct:     codexConduct,
+		NextStep:    "Codex skips a new or changed hook until you trust it: open /hooks in Codex.",
+	}
+}
+
+func codexTranslation() Translation {
+	// Codex takes a rewrite only beside "allow", which there never skips the user's approval.
+	const rewrite = `{"hookSpecificOutput":{"hookEventName":$EVENT,"permissionDecision":"allow","updatedInput":$INPUT}}`
+	return Translation{
+		Answers: map[Event]Answers{
+			SessionStart:  {Context: contextReply, Notice: noticeReply},
+			Prompt:        {Block: blockReply, Context: contextReply, Halt: haltReply, Notice: noticeReply},
+			PreTool:       {Block: denyReply, Rewrite: rewrite, Context: contextReply, Notice: noticeReply},
+			PostTool:      {Context: contextReply, Notice: noticeReply},
+			Stop:          {Block: blockReply, Halt: haltReply, Notice: noticeReply},
+			SubagentStart: {Context: contextReply, Notice: noticeReply},
+			SubagentStop:  {Block: blockReply, Halt: haltReply, Notice: noticeReply},
+			PreCompact:    {Notice: noticeReply},
+			PostCompact:   {Notice: noticeReply},
+		},
+		Renamed:      map[string]string{"prompt_id": "turn_id"},
+		MCPSeparator: "__", Result: []string{"tool_response"},
 	}
 }
 

@@ -55,8 +55,40 @@ func cursor() *Editor {
 			Tool: "tool_name", Input: "tool_input", CallID: "tool_use_id", Signature: "cursor_version", MayBeGarbled: true,
 			ShellVar: "CURSOR_AGENT", ConversationVar: "CURSOR_CONVERSATION_ID",
 		},
-		Rules:   Rules{DropsUnknownEvent: true, ForbiddenInCommand: "//", AlsoRuns: "claude"},
-		Conduct: cursorConduct,
+		Rules:       Rules{DropsUnknownEvent: true, ForbiddenInCommand: "//", AlsoRuns: "claude"},
+		Translation: cursorTranslation,
+		Conduct:     cursorConduct,
+	}
+}
+
+func cursorTranslation() Translation {
+	const (
+		context = `{"additional_context":$TEXT}`
+		// Its documentation gives the model agent_message, and recorded runs give it user_message.
+		deny   = `{"permission":"deny","user_message":$TEXT,"agent_message":$TEXT}`
+		follow = `{"followup_message":$TEXT}`
+	)
+	cutShort := []Condition{{Field: "status", Is: "aborted"}, {Field: "status", Is: "error"}}
+	return Translation{
+		Answers: map[Event]Answers{
+			SessionStart: {Context: context},
+			Prompt:       {Block: `{"continue":false,"user_message":$TEXT}`, Context: context},
+			PreTool:      {Block: deny, Rewrite: `{"updated_input":$INPUT}`, Context: context},
+			PostTool:     {Context: context},
+			Stop:         {Block: follow},
+			SubagentStop: {Block: follow},
+		},
+		Skip:       map[Event][]Condition{Stop: cutShort, SubagentStop: cutShort},
+		ProjectVar: "CURSOR_PROJECT_DIR",
+		Renamed: map[string]string{
+			"prompt_id": "generation_id", "agent_id": "subagent_id", "agent_type": "subagent_type",
+			"error": "error_message", "duration_ms": "duration",
+		},
+		StopCount: "loop_count",
+		Read:      []string{"Read"}, Delete: []string{"Delete"}, MCPSeparator: ":", MCPServer: "mcp_server_name",
+		// A command's result is JSON inside a string.
+		Result:   []string{"tool_output.@fromstr.output", "tool_output.@fromstr.stdout", "tool_output"},
+		ExitCode: "tool_output.@fromstr.exitCode",
 	}
 }
 

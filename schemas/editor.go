@@ -27,6 +27,9 @@ type Editor struct {
 	// OtherFormats derives the editor's further payload formats from its usual one. It may be nil.
 	OtherFormats func(usual PayloadFormat) []PayloadFormat
 
+	// Translation builds what portable hooks need. It is a function so that no other hook pays for it.
+	Translation func() Translation
+
 	// Conduct builds the rest of the contract. It is a function so that no hook pays for it.
 	Conduct func() Conduct
 

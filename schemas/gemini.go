@@ -45,9 +45,30 @@ func gemini() *Editor {
 			Layout: ByProjectIndex, Dir: "tmp", Index: "projects.json", Subagents: "{id}",
 			ID: []string{"sessionId"}, Started: "startTime", Model: "model",
 		},
-		Rules:    Rules{AcceptsComments: true, ExpandsVariables: true, GitHooksOff: true},
-		Conduct:  geminiConduct,
-		NextStep: "Gemini CLI reads its settings only when it starts: restart it.",
+		Rules:       Rules{AcceptsComments: true, ExpandsVariables: true, GitHooksOff: true},
+		Translation: geminiTranslation,
+		Conduct:     geminiConduct,
+		NextStep:    "Gemini CLI reads its settings only when it starts: restart it.",
+	}
+}
+
+func geminiTranslation() Translation {
+	const rewrite = `{"hookSpecificOutput":{"hookEventName":$EVENT,"tool_input":$INPUT}}`
+	return Translation{
+		Answers: map[Event]Answers{
+			SessionStart: {Context: contextReply, Notice: noticeReply},
+			Prompt:       {Block: blockReply, Context: contextReply, Halt: haltReply, Notice: noticeReply},
+			// It can ask in a terminal. Without one, asking ends the session in silence, and a hook cannot tell which it is.
+			PreTool:  {Block: blockReply, Rewrite: rewrite, Halt: haltReply, Notice: noticeReply},
+			PostTool: {Context: contextReply, Halt: haltReply, Notice: noticeReply},
+			Stop:     {Block: blockReply, Halt: haltReply, Notice: noticeReply},
+		},
+		Caveats:    map[Event]string{PreCompact: "sends it before every model request"},
+		ProjectVar: "GEMINI_PROJECT_DIR",
+		Renamed:    map[string]string{"last_assistant_message": "prompt_response", "error": "tool_response.error.message"},
+		Read:       []string{"read_file"}, MCPSeparator: "_", MCPServer: "mcp_context.server_name",
+		Result: []string{"tool_response.llmContent"},
+		Failed: []Condition{{Field: "tool_response.llmContent", Contains: "\nExit Code: "}},
 	}
 }
 

@@ -29,11 +29,13 @@ type PayloadFormat struct {
 	Payload Payload
 	Events  Events
 	Tools   Tools
+	// Translation serves portable hooks, and says which replies go with this format.
+	Translation func() Translation
 }
 
 // PayloadFormats returns the editor's usual format, followed by its OtherFormats.
 func (e *Editor) PayloadFormats() []PayloadFormat {
-	usual := PayloadFormat{Payload: e.Payload, Events: e.Events, Tools: e.Tools}
+	usual := PayloadFormat{Payload: e.Payload, Events: e.Events, Tools: e.Tools, Translation: e.Translation}
 	if e.Payload.Signature != "" {
 		usual.Marks = []Condition{{Field: e.Payload.Signature}}
 	}

@@ -43,8 +43,23 @@ func xCode() *Editor {
 			Event: "event", Model: "session.modelId", Cwd: "session.cwd",
 			Tool: "tool.name", Input: "tool.args", CallID: "tool.callId",
 		},
-		Rules:   Rules{Placeholders: []string{"${pluginDir}", "${pluginDataDir}", "${cwd}", "${homedir}", "${sep}", "${env:"}},
-		Conduct: xCodeConduct,
+		Rules:       Rules{Placeholders: []string{"${pluginDir}", "${pluginDataDir}", "${cwd}", "${homedir}", "${sep}", "${env:"}},
+		Translation: xCodeTranslation,
+		Conduct:     xCodeConduct,
+	}
+}
+
+func xCodeTranslation() Translation {
+	const deny = `{"decision":"deny","reason":$TEXT}`
+	return Translation{
+		Answers: map[Event]Answers{
+			Prompt:   {Block: deny, Context: `{"decision":"modify","context":$TEXT}`},
+			PreTool:  {Block: deny, Rewrite: `{"decision":"modify","args":$INPUT}`},
+			PostTool: {Context: `{"decision":"modify","output":$APPENDED}`},
+		},
+		Caveats: map[Event]string{Stop: "sends it after every model request"},
+		Renamed: map[string]string{"session_id": "session.sessionId", "agent_type": "agent.name", "compact_summary": "summary"},
+		Read:    []string{"readFile"}, MCPSeparator: "__", Result: []string{"tool.output"},
 	}
 }
 
