@@ -37,6 +37,7 @@ func Hook(options HookOptions) (reply string) {
 	run := hook.New(options.Machine, options.Stderr)
 	name, forGit := strings.CutPrefix(options.Command, "git-")
 	done := make(chan error, 1)
+	gitReply := make(chan string, 1)
 	go func() {
 		defer func() {
 			if cause := recover(); cause != nil {
@@ -44,7 +45,9 @@ func Hook(options HookOptions) (reply string) {
 			}
 		}()
 		if forGit {
-			done <- run.Git(name, options.Args)
+			text, err := run.GitHook(name, options.Args)
+			gitReply <- text
+			done <- err
 		} else {
 			done <- run.Editor(options.Command, options.Args, options.Stdin)
 		}
@@ -58,10 +61,14 @@ func Hook(options HookOptions) (reply string) {
 	if err != nil {
 		run.Fail(options.Command, err)
 	}
-	if forGit {
-		return ""
+	if !forGit {
+		return "{}\n"
 	}
-	return "{}\n"
+	select {
+	case reply = <-gitReply:
+	default: // The work panicked or is still running.
+	}
+	return reply
 }
 
 // Health tells when each editor last called a base, and what has gone wrong there. It writes nothing.

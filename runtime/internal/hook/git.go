@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/x7-code-line/x7/runtime/internal/commitmsg"
 	"github.com/x7-code-line/x7/runtime/internal/process"
 	"github.com/x7-code-line/x7/runtime/internal/tracker"
 	"github.com/x7-code-line/x7/schemas"
@@ -73,9 +74,7 @@ type handoff struct {
 	FormatVersion int             `json:"format_version"`
 	Commit        string          `json:"commit"`
 	Verdict       tracker.Verdict `json:"verdict"`
-	Edited        bool            `json:"edited"`
-	Message       string          `json:"message"`            // a digest of the message as it was left
-	Template      string          `json:"template,omitempty"` // a digest of the template's text
+	Message       messageState    `json:"message"`
 }
 
 const handoffFile = "last-commit.json"
@@ -121,35 +120,27 @@ func (c *commit) count() (tracker.Verdict, error) {
 }
 
 func (c *commit) prepare(path, source string) error {
-	text, err := readMessage(path)
+	text, err := commitmsg.Read(path)
 	if err != nil {
 		return err
 	}
-	passed := handoff{FormatVersion: schemas.FormatVersion, Commit: c.identity(), Edited: c.edited(source)}
+	passed := handoff{FormatVersion: schemas.FormatVersion, Commit: c.identity(), Message: c.readMessageState("prepare-commit-msg", source, text)}
 	passed.Verdict, err = c.count()
-	message := c.parse(text, passed.Edited)
-	if source == "template" {
-		passed.Template = digest(message.Text())
-	}
-	err = errors.Join(err, rewrite(path, text, message, passed))
-	passed.Message = digest(message.String())
+	err = errors.Join(err, passed.Message.applyVerdict(path, text, passed.Verdict))
 	leave(c, handoffFile, passed)
 	return err
 }
 
 func (c *commit) finish(path string) error {
-	text, err := readMessage(path)
+	text, err := commitmsg.Read(path)
 	if err != nil {
 		return err
 	}
 	var passed handoff
 	data, _ := os.ReadFile(filepath.Join(c.tree.Base.StateDir, handoffFile))
 	if c.byHand || json.Unmarshal(data, &passed) != nil || passed.FormatVersion != schemas.FormatVersion || passed.Commit != c.identity() {
-		passed = handoff{Edited: c.edited("message")}
+		passed = handoff{Message: c.readMessageState("commit-msg", "", text)}
 		passed.Verdict, err = c.count()
 	}
-	if passed.Message == digest(text) {
-		return nil
-	}
-	return errors.Join(err, rewrite(path, text, c.parse(text, passed.Edited), passed))
+	return errors.Join(err, passed.Message.applyVerdict(path, text, passed.Verdict))
 }

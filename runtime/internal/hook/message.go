@@ -2,86 +2,96 @@ package hook
 
 import (
 	"errors"
-	"fmt"
-	"os"
 	"strings"
-	"unicode"
 
-	"github.com/x7-code-line/x7/runtime/internal/git"
+	"github.com/x7-code-line/x7/runtime/internal/commitmsg"
+	"github.com/x7-code-line/x7/runtime/internal/process"
 	"github.com/x7-code-line/x7/runtime/internal/tracker"
 	"github.com/x7-code-line/x7/runtime/internal/trailer"
+	"github.com/x7-code-line/x7/schemas"
 )
 
-func readMessage(path string) (string, error) {
-	const limit = 64 << 20 // `commit -v` puts the whole diff in it
-	if info, err := os.Stat(path); err == nil && (info.Size() > limit || !info.Mode().IsRegular()) {
-		return "", fmt.Errorf("%s is not a file of at most %d MB", path, limit>>20)
+// GitHook serves a git hook, and returns what belongs on standard output. Where other message hooks are
+// about to run and x7 will be called again after them, it only hides the trailer from them.
+func (r *Run) GitHook(name string, args []string) (reply string, err error) {
+	if !strings.HasSuffix(name, "commit-msg") || len(args) == 0 {
+		return "", r.Git(name, args)
 	}
-	data, err := os.ReadFile(path)
-	return string(data), err
+	reply, calledAgain := r.isCalledAgain()
+	if !calledAgain && !commitmsg.HasCopy(r.path(args[0])) {
+		return "", r.Git(name, args)
+	}
+	repo, _ := schemas.FindRepository(r.machine.Dir)
+	message := commitmsg.Hook{Machine: r.machine, Repo: repo, Parent: process.FindGit(), Name: name, Path: r.path(args[0])}
+	if len(args) > 1 {
+		message.Source = args[1]
+	}
+	if calledAgain {
+		return reply, message.HideTrailer()
+	}
+	r.messageBeforeHooks, err = message.RestoreTrailer()
+	return "", errors.Join(err, r.Git(name, args))
 }
 
-// rewrite carries a verdict out. A message that git would abort on is left for it to abort on.
-func rewrite(path, text string, message *trailer.Message, passed handoff) error {
-	verdict, written := passed.Verdict, message.Text()
-	switch {
-	case verdict.Action == tracker.Keep || digest(written) == passed.Template:
-	case written == "":
-		message.Clear()
-	default:
-		if message.Remove(verdict.Rewrites || message.Edited); verdict.Action == tracker.Write {
-			message.Add(verdict.Count)
-		}
+// isCalledAgain reports whether x7 will get a later turn in this hook, and the reply that asks for it.
+func (r *Run) isCalledAgain() (reply string, calledAgain bool) {
+	if later := r.machine.Getenv(commitmsg.LaterScriptVar); later != "" {
+		return "", commitmsg.ReadScript(r.path(later)).StartsWithX7
 	}
-	if message.String() == text {
+	// The shell would search PATH for a name with no folder in it.
+	if caller := r.machine.Getenv(commitmsg.ScriptVar); strings.ContainsAny(caller, `/\`) {
+		script := commitmsg.ReadScript(r.path(caller))
+		return commitmsg.RerunReply, script.StartsWithX7 && script.HasMore
+	}
+	return "", false
+}
+
+// messageState is what prepare-commit-msg learns about a message, and commit-msg needs.
+type messageState struct {
+	Cleanup  trailer.Cleanup `json:"cleanup"`
+	Template string          `json:"template,omitempty"` // This is a digest of the template's text.
+	Left     string          `json:"left,omitempty"`     // This is a digest of the message as x7 left it.
+	HasCount bool            `json:"has_count"`          // It is set if x7 left its count in the message.
+}
+
+// readMessageState describes a message that x7 has not yet touched in this commit.
+func (c *commit) readMessageState(hook, source, text string) messageState {
+	message := commitmsg.Hook{Machine: c.machine, Repo: c.tree.Git.Repository, Parent: c.parent, Name: hook, Source: source}
+	state := messageState{Cleanup: message.Cleanup(text)}
+	if source == "template" {
+		if c.messageBeforeHooks != "" {
+			text = c.messageBeforeHooks
+		}
+		state.Template = digest(trailer.ParseDraft(text, state.Cleanup).Text())
+	}
+	return state
+}
+
+// applyVerdict writes, keeps or removes the trailer in the file at path, which holds text.
+// A message that git would abort on is left for git to abort on.
+func (s *messageState) applyVerdict(path, text string, verdict tracker.Verdict) error {
+	if verdict.Action == tracker.Keep || digest(text) == s.Left {
 		return nil
 	}
-	return overwrite(path, text, message.String())
-}
-
-// overwrite adds before it replaces, so that a full disk cannot cost the user the message.
-func overwrite(path, old, new string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err != nil {
-		return err
+	var err error
+	message := trailer.ParseDraft(text, s.Cleanup)
+	if _, endsWithCount := message.Count(); s.HasCount && !endsWithCount {
+		message.RemoveBuried(verdict.Count)
 	}
-	shared, size := min(len(old), len(new)), len(old)
-	if _, err = file.WriteAt([]byte(new[shared:]), int64(shared)); err == nil {
-		_, err = file.WriteAt([]byte(new[:shared]), 0)
-		size = len(new)
-	}
-	return errors.Join(err, file.Truncate(int64(size)), file.Close())
-}
-
-// edited reports whether git will drop the message's comments. GIT_EDITOR=: is its sign that no editor
-// is used, but a fixup drops them too, and so does a user who has chosen that editor.
-func (c *commit) edited(source string) bool {
-	return c.machine.Getenv("GIT_EDITOR") != ":" || source == "" || source == "template" || c.tree.Git.Has("rebase-merge/current-fixups")
-}
-
-func (c *commit) parse(text string, edited bool) *trailer.Message {
-	return trailer.Parse(text, commentPrefix(c.tree.Git, text, edited), edited)
-}
-
-// commentPrefix asks git only about a message that may have comments.
-func commentPrefix(client *git.Client, text string, edited bool) string {
-	var last string
-	for line := range strings.Lines(text) {
-		if first := rune(line[0]); !unicode.IsSpace(first) && (first > unicode.MaxASCII || unicode.IsPunct(first) || unicode.IsSymbol(first)) {
-			if last = line; strings.Contains(line, "- >8 -") {
-				break
-			}
+	switch {
+	case digest(message.Text()) == s.Template:
+	case message.IsEmpty():
+		message.Clear()
+	default:
+		message.Remove(verdict.Rewrites || s.Cleanup.Edited)
+		if verdict.Action != tracker.Write {
+			break
+		}
+		s.HasCount = message.Add(verdict.Count)
+		if !s.HasCount {
+			err = errors.New("the message has an " + trailer.Key + " trailer with other text in it: take that line out")
 		}
 	}
-	if last == "" && !edited {
-		return "#"
-	}
-	switch prefix := client.Setting(`^core\.comment(char|string)$`); {
-	case strings.EqualFold(prefix, "auto") && edited && last != "":
-		return last[:1] // git has chosen one that the message does not use, and ended it with comments
-	case prefix == "" || strings.EqualFold(prefix, "auto"):
-		return "#"
-	default:
-		return prefix
-	}
+	s.Left = digest(message.String())
+	return errors.Join(err, commitmsg.Replace(path, text, message.String()))
 }

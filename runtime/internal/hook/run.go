@@ -19,6 +19,8 @@ import (
 type Run struct {
 	machine       schemas.Machine
 	stderr, debug io.Writer
+	// messageBeforeHooks is the commit message before the user's own hooks ran, if x7 kept a copy.
+	messageBeforeHooks string
 
 	lock sync.Mutex // Fail may come while the work goes on
 	// current is the group being worked in. If the work fails, losing says whether an agent's

@@ -26,22 +26,34 @@ func Number(value string) (int, bool) {
 	return int(count), err == nil
 }
 
-// A Message is a commit message, as a hook is given it or as git stores it.
-type Message struct {
-	lines   []string // each with its line end
-	below   string   // the scissors line, and the diff under it
-	comment string
-	// Edited is set if it goes through an editor.
-	Edited bool
+// isOurs reports whether x7 may take a line out. Several words after the key are somebody's prose.
+func isOurs(line string) bool {
+	value, hasKey := Value(line)
+	return hasKey && !strings.ContainsAny(value, " \t")
 }
 
-// Parse reads a message in which comments start with comment. edited says whether git will drop
-// them, as it does after an editor; otherwise a line such as "#12 fix" is the author's text.
-func Parse(text, comment string, edited bool) *Message {
-	m := &Message{comment: comment, Edited: edited}
+// Cleanup says what git does to a message after the hooks have run.
+type Cleanup struct {
+	Comment string `json:"comment"` // A comment starts with this.
+	// DropsComments is false if a line such as "#12 fix" is the author's text.
+	DropsComments bool `json:"drops_comments"`
+	// Edited is set if the message goes through an editor, where an earlier trailer can end up anywhere.
+	Edited bool `json:"edited"`
+}
+
+// A Message is a commit message, as a hook is given it or as git stores it.
+type Message struct {
+	lines   []string // Each has its line end.
+	below   string   // This is the scissors line, and the diff under it.
+	cleanup Cleanup
+}
+
+// ParseDraft reads a message that git has yet to clean up.
+func ParseDraft(text string, cleanup Cleanup) *Message {
+	m := &Message{cleanup: cleanup}
 	offset := 0
 	for line := range strings.Lines(text) {
-		if strings.TrimRight(line, "\r\n") == comment+" ------------------------ >8 ------------------------" {
+		if IsScissors(line, cleanup.Comment) {
 			m.below = text[offset:]
 			break
 		}
@@ -50,24 +62,44 @@ func Parse(text, comment string, edited bool) *Message {
 	return m
 }
 
+// Parse reads a message under git's default cleanup, in which comments go only if it was edited.
+func Parse(text, comment string, edited bool) *Message {
+	return ParseDraft(text, Cleanup{Comment: comment, DropsComments: edited, Edited: edited})
+}
+
+// IsScissors reports whether a line is the one below which git looks for no trailer.
+func IsScissors(line, comment string) bool {
+	return strings.TrimRight(line, "\r\n") == comment+" ------------------------ >8 ------------------------"
+}
+
 func (m *Message) String() string { return strings.Join(m.lines, "") + m.below }
 
 func blank(line string) bool { return strings.Trim(line, " \t\r\n") == "" }
 
-func (m *Message) isComment(line string) bool { return strings.HasPrefix(line, m.comment) }
+func (m *Message) isComment(line string) bool { return strings.HasPrefix(line, m.cleanup.Comment) }
 
-func (m *Message) isText(line string) bool { return !blank(line) && (!m.Edited || !m.isComment(line)) }
+func (m *Message) isText(line string) bool {
+	return !blank(line) && (!m.cleanup.DropsComments || !m.isComment(line))
+}
 
 // Text returns what the author has written: no comments, blank lines, sign-offs or trailers of x7's.
 // git aborts a commit for which it is empty, or the same as the template's.
 func (m *Message) Text() string {
 	var text strings.Builder
 	for _, line := range m.lines {
-		if _, ours := Value(line); m.isText(line) && !ours && !strings.HasPrefix(line, signOff) {
+		if m.isText(line) && !isOurs(line) && !strings.HasPrefix(line, signOff) {
 			text.WriteString(strings.TrimSpace(line) + "\n")
 		}
 	}
 	return text.String()
+}
+
+// IsEmpty reports whether git would abort the commit for want of a message, were it not for x7's trailer.
+// `commit --fixup=amend:` also wants some text under the title that it writes.
+func (m *Message) IsEmpty() bool {
+	title, rest, _ := strings.Cut(m.Text(), "\n")
+	needsBody := m.cleanup.Edited && strings.HasPrefix(title, "amend! ")
+	return m.Text() == "" || (needsBody && rest == "")
 }
 
 const signOff = "Signed-off-by: "
@@ -85,7 +117,7 @@ func (m *Message) body() (body []paragraph) {
 		case !titled:
 			titled, open = m.isText(line), true
 		case m.isComment(line):
-		case open && body == nil: // more of the title
+		case open && body == nil: // The title has more than one line.
 		case open:
 			body[len(body)-1] = append(body[len(body)-1], i)
 		default:
@@ -117,7 +149,7 @@ func (m *Message) isTrailers(p paragraph) bool {
 			others++
 		}
 	}
-	return trailers > 0 && (others == 0 || byGit && 3*trailers >= others)
+	return trailers > 0 && (others == 0 || (byGit && 3*trailers >= others))
 }
 
 // block returns the message's trailers, or nil.
@@ -149,9 +181,10 @@ func (m *Message) Remove(everywhere bool) {
 		}
 		trailers, before := m.isTrailers(p), len(drop)
 		for k, i := range p {
-			value, ours := Value(m.lines[i])
-			_, counts := Number(value)
-			if ours && (trailers || everywhere && counts && k == 0 && m.Edited) {
+			value, _ := Value(m.lines[i])
+			_, isCount := Number(value)
+			hasTextTypedUnder := everywhere && isCount && k == 0 && m.cleanup.Edited
+			if isOurs(m.lines[i]) && (trailers || hasTextTypedUnder) {
 				drop = append(drop, i)
 			}
 		}
@@ -161,7 +194,7 @@ func (m *Message) Remove(everywhere bool) {
 	}
 	for i, line := range m.lines {
 		// merge --squash quotes each message, indented.
-		_, quoted := Value(strings.TrimPrefix(line, "    "))
+		quoted := isOurs(strings.TrimPrefix(line, "    "))
 		if quoted && line[0] == ' ' && everywhere && strings.HasPrefix(m.lines[0], "Squashed commit of the following:") {
 			drop = append(drop, i)
 		}
@@ -169,9 +202,29 @@ func (m *Message) Remove(everywhere bool) {
 	m.drop(drop)
 }
 
-// Clear takes out every line that is x7's trailer, so that git sees that nothing else was written.
+// RemoveBuried takes out the last line that states this count. It is for a trailer that x7 wrote, and
+// under which another hook has since added text.
+func (m *Message) RemoveBuried(count int) {
+	for i, line := range slices.Backward(m.lines) {
+		if i == 0 || strings.TrimSpace(line) != Line(count) {
+			continue
+		}
+		wasParagraph := blank(m.lines[i-1]) && (i+1 == len(m.lines) || blank(m.lines[i+1]))
+		if wasParagraph {
+			m.drop([]int{i - 1, i})
+		} else {
+			m.drop([]int{i})
+		}
+		return
+	}
+}
+
+// Clear takes x7's trailers out of a message that was emptied in an editor, so that git sees that nothing
+// is left. In a message that was never edited, such a line is all that the author wrote, and it stays.
 func (m *Message) Clear() {
-	m.lines = slices.DeleteFunc(m.lines, func(line string) bool { _, ours := Value(line); return ours })
+	if m.cleanup.Edited {
+		m.lines = slices.DeleteFunc(m.lines, isOurs)
+	}
 }
 
 func (m *Message) drop(indexes []int) {
@@ -181,8 +234,9 @@ func (m *Message) drop(indexes []int) {
 	m.lines = slices.DeleteFunc(m.lines, func(line string) bool { return line == "" })
 }
 
-// Add ends the message's trailers with a count, starting them if there are none.
-func (m *Message) Add(count int) {
+// Add puts a count at the end of the message's trailers, but above the sign-offs that close them. It starts
+// the trailers if there are none. If one of them has x7's key already, it adds nothing and returns false.
+func (m *Message) Add(count int) bool {
 	end := "\n"
 	if len(m.lines) > 0 && strings.HasSuffix(m.lines[0], "\r\n") {
 		end = "\r\n"
@@ -192,10 +246,27 @@ func (m *Message) Add(count int) {
 		at--
 	}
 	if block := m.block(); block != nil {
-		at, added = block[len(block)-1]+1, added[1:]
+		if slices.ContainsFunc(block, func(i int) bool { _, hasKey := Value(m.lines[i]); return hasKey }) {
+			return false
+		}
+		at, added = m.aboveClosingSignOffs(block), added[1:]
 	}
 	if at > 0 && !strings.HasSuffix(m.lines[at-1], "\n") {
 		m.lines[at-1] += end
 	}
 	m.lines = slices.Insert(m.lines, at, added...)
+	return true
+}
+
+// aboveClosingSignOffs returns the index of the first sign-off that only sign-offs follow, or else the block's end.
+func (m *Message) aboveClosingSignOffs(block paragraph) int {
+	at := block[len(block)-1] + 1
+	for _, i := range slices.Backward(block) {
+		key, _, _ := strings.Cut(m.lines[i], ":")
+		if !strings.EqualFold(key+": ", signOff) {
+			break
+		}
+		at = i
+	}
+	return at
 }
