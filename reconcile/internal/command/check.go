@@ -11,21 +11,11 @@ import (
 
 // Check refuses the path of a binary or a script that the editor or its shell would change before
 // running it, whatever the quotes.
-func Check(m schemas.Machine, editor *schemas.Editor, shell schemas.Shell, name string) error {
-	path, inHome := underHome(name)
-	if cause := whyAltered(editor, shell, path); cause != "" {
+func (f Form) Check(editor *schemas.Editor, name string) error {
+	path, _ := underHome(name)
+	cause := whyAltered(editor, f.Shell, path)
+	if cause != "" {
 		return fmt.Errorf("%q cannot go into a hook, because %s: rename or move it", name, cause)
-	}
-	// The editor pastes HOME between the double quotes, and the shell then reads it as code.
-	special := "\"$`"
-	if shell == schemas.POSIX {
-		special += `\`
-	} else {
-		special += "“”„"
-	}
-	if home := m.Getenv("HOME"); inHome && editor.Rules.ExpandsVariables && strings.ContainsAny(home, special) {
-		return fmt.Errorf("%s pastes HOME into a hook's command unescaped, and %q holds one of %s: "+
-			"name `binary:` and any `script:` without that folder, as in `binary: x7`", editor.Title, home, special)
 	}
 	return nil
 }

@@ -16,6 +16,9 @@ const (
 	PostTool     = "post-tool"
 )
 
+// Portable is the command through which a portable hook runs.
+const Portable = "portable"
+
 const (
 	npmPackage = "x7-code-line"
 	// No call to x7 comes near these limits, and the shell parser recurses.
@@ -25,7 +28,7 @@ const (
 
 // Invocation is a hook command that does nothing but call x7.
 type Invocation struct {
-	Args   []string // The first is a counting command or an alias of one, git-HOOK, or run.
+	Args   []string // The first is a counting command or an alias of one, git-HOOK, run or portable.
 	Legacy bool     // Legacy is set if the call goes through npx or node, as x7-code-line's hooks did.
 }
 
@@ -54,7 +57,7 @@ func Recognise(text string, binaries ...string) (Invocation, bool) {
 	}
 	call := Invocation{Args: words[1:], Legacy: legacy}
 	hook, forGit := strings.CutPrefix(words[1], "git-")
-	if call.Counting() != "" || words[1] == "run" || (forGit && slices.Contains(schemas.GitHookNames(), hook)) {
+	if call.Counting() != "" || words[1] == "run" || words[1] == Portable || (forGit && slices.Contains(schemas.GitHookNames(), hook)) {
 		return call, true
 	}
 	return Invocation{}, false
@@ -78,7 +81,7 @@ func (call Invocation) Counting() string {
 
 // split returns the words of a single command in whichever shell text is written for, or nil.
 func split(text string) []string {
-	text = strings.TrimSpace(text)
+	text = Unwrap(strings.TrimSpace(text))
 	if words := windowsWords(text); words != nil {
 		return words
 	}

@@ -40,6 +40,7 @@ func TestACommandThatDoesAnythingElseIsTheUsers(t *testing.T) {
 		``, `x7`, `echo x7 stop`, `x7 stop && notify`, `x7 stop; notify`, `x7 stop || notify`, `x7 stop | tee log`, `x7 stop >log`,
 		`x7 stop &`, `! x7 stop`, `x7 stop $(date)`, "A=`date` x7 stop", `x7 doctor`, `x7 git-gc`, `max7 stop`, `./x7/notify stop`,
 		`npx x7 stop`, `npx x7-code-line-fork stop`, `x7 'stop`, `# x7 stop`, `& x7 stop; notify`, `& x7 stop "$(notify)"`,
+		`eval 'x7 stop; notify' $(exit $FISH_VERSION)`, `eval "x7 stop $more" $(exit $FISH_VERSION)`, `x7 stop || echo failed`, `& x7 stop; if (!$?) { '{}'; notify '' }; exit 0`,
 		`cmd /c "x7 stop & notify"`, `x7 stop ` + strings.Repeat("$(", maxLength),
 	} {
 		if call, ok := Recognise(text); ok {
@@ -56,13 +57,13 @@ func FuzzRun(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, binary, script string) {
 		Recognise(script) // any text is safe to read
-		for _, shell := range []schemas.Shell{schemas.POSIX, schemas.PowerShell, schemas.Cmd} {
+		for _, form := range []Form{posix, sharedPOSIX, powerShell, sharedPowerShell, windowsCmd} {
 			editor := &schemas.Editor{}
 			if !IsLocalPath(binary) && !strings.HasPrefix(binary, "~/") || script == "" || len(binary+script) > 1000 ||
-				Check(schemas.Machine{}, editor, shell, binary) != nil || Check(schemas.Machine{}, editor, shell, script) != nil {
+				form.Check(editor, binary) != nil || form.Check(editor, script) != nil {
 				continue
 			}
-			text := Run(shell, binary, script)
+			text := form.Run(binary, script)
 			if call, ok := Recognise(text, binary); !ok || len(call.Args) != 2 {
 				t.Fatalf("%s: got %+v, %v", text, call, ok)
 			}
@@ -70,45 +71,60 @@ func FuzzRun(f *testing.F) {
 	})
 }
 
-func TestCallInEachShell(t *testing.T) {
-	for _, c := range []struct {
-		shell        schemas.Shell
-		binary, want string
-	}{
-		{schemas.POSIX, "", `"$HOME/.x7/bin/x7" stop || echo '{}'`},
-		{schemas.POSIX, `C:\my tools\x7.exe`, `'C:/my tools/x7.exe' stop || echo '{}'`},
-		{schemas.PowerShell, "", `& "$HOME/.x7/bin/x7" stop; if (!$?) { '{}' }; exit 0`},
-		{schemas.Cmd, "", `"%USERPROFILE%\.x7\bin\x7" stop || echo {} & exit 0`},
-		{schemas.Cmd, "x7", `x7 stop || echo {} & exit 0`},
+var (
+	posix            = Form{Shell: schemas.POSIX}
+	sharedPOSIX      = Form{Shell: schemas.POSIX, Shared: true}
+	powerShell       = Form{Shell: schemas.PowerShell}
+	sharedPowerShell = Form{Shell: schemas.PowerShell, Shared: true}
+	windowsCmd       = Form{Shell: schemas.Cmd}
+)
+
+func TestEachEditorsForm(t *testing.T) {
+	const sharedEnd = " stop; set x7 `#; if ($LASTEXITCODE -ne 0) { '{}' } ` ; exit 0"
+	for _, c := range []struct{ editor, system, binary, want string }{
+		{"codex", "linux", "", `"$HOME/.x7/bin/x7" stop || echo '{}'`},
+		{"codex", "linux", `C:\my tools\x7.exe`, `'C:/my tools/x7.exe' stop || echo '{}'`},
+		{"codex", "windows", "", `& "$HOME/.x7/bin/x7" stop; if (!$?) { '{}' }; exit 0`},
+		{"cursor", "darwin", "", `eval '~/.x7/bin/x7 stop || echo {}' $(exit $FISH_VERSION)`},
+		{"cursor", "windows", "", "~/.x7/bin/x7" + sharedEnd},
+		{"gemini", "windows", `C:\my tools\x7.exe`, "C:/my' tools/x7.exe'" + sharedEnd},
+		{"claude", "windows", `C:\my tools\x7.exe`, `eval '"C:/my tools/x7.exe" stop || echo {}' $(exit $FISH_VERSION)`},
+		{"x-code", "windows", "", `"%USERPROFILE%\.x7\bin\x7" stop || echo {} & exit 0`},
+		{"x-code", "windows", "x7", `x7 stop || echo {} & exit 0`},
 	} {
-		got := Call(c.shell, c.binary, Stop)
+		got := FormFor(schemas.EditorNamed(c.editor), c.system).Call(c.binary, Stop)
 		if call, _ := Recognise(got); got != c.want || !slices.Equal(call.Args, []string{Stop}) {
 			t.Errorf("got %s, read as %+v; want %s", got, call, c.want)
 		}
 	}
 }
 
+func TestACallWithAReplyOfItsOwnIsRecognised(t *testing.T) {
+	args := []string{Portable, "--run", "make || echo {} $X"}
+	for _, form := range []Form{posix, sharedPOSIX, powerShell, sharedPowerShell, windowsCmd} {
+		text := form.CallOr("", denial, args...)
+		if call, _ := Recognise(text); !slices.Equal(call.Args, args) {
+			t.Errorf("%s: got %+v", text, call)
+		}
+	}
+}
+
+const denial = `{"decision":"block","reason":"x7 isn't there"}`
+
 func TestCheckRefusesWhatAnEditorWouldMangle(t *testing.T) {
-	for _, c := range []struct {
-		editor           string
-		shell            schemas.Shell
-		home, path, want string
-	}{
-		{"claude", schemas.POSIX, "/a$b", "/$HOME/`it's`/x7", ""},
-		{"claude", schemas.POSIX, "/a", "/a\nb/x7", "control character"},
-		{"claude", schemas.POSIX, "/a", "/caf\xe9/x7", "not UTF-8"},
-		{"gemini", schemas.POSIX, "/a", "/$HOME/x7", "replaces $NAME"},
-		{"gemini", schemas.POSIX, "/a", "/5$ each/x7", ""},
-		{"gemini", schemas.POSIX, "/$(a)", "", "pastes HOME"},
-		{"gemini", schemas.POSIX, "/$(a)", "x7", ""},
-		{"gemini", schemas.PowerShell, `C:\Users\a`, "", ""},
-		{"gemini", schemas.PowerShell, `C:\Users\“a”`, "", "pastes HOME"},
-		{"cursor", schemas.PowerShell, "/a", "//server/x7", "has // in a command"},
-		{"x-code", schemas.POSIX, "/a", "/${homedir}/x7", "replaces ${homedir}"},
-		{"x-code", schemas.Cmd, "/a", `C:\100%\x7`, "cmd.exe"},
+	for _, c := range []struct{ editor, system, path, want string }{
+		{"claude", "linux", "/$HOME/`it's`/x7", ""},
+		{"claude", "linux", "/a\nb/x7", "control character"},
+		{"claude", "linux", "/caf\xe9/x7", "not UTF-8"},
+		{"gemini", "linux", "/$HOME/x7", "replaces $NAME"},
+		{"gemini", "linux", "/5$ each/x7", ""},
+		{"cursor", "windows", "//server/x7", "has // in a command"},
+		{"x-code", "linux", "/${homedir}/x7", "replaces ${homedir}"},
+		{"x-code", "windows", `C:\100%\x7`, "cmd.exe"},
 	} {
-		err := Check(schemas.Machine{Env: []string{"HOME=" + c.home}}, schemas.EditorNamed(c.editor), c.shell, c.path)
-		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+		editor := schemas.EditorNamed(c.editor)
+		err := FormFor(editor, c.system).Check(editor, c.path)
+		if (err == nil) != (c.want == "") || (err != nil && !strings.Contains(err.Error(), c.want)) {
 			t.Errorf("%s, %q: got %v, want %q", c.editor, c.path, err, c.want)
 		}
 	}

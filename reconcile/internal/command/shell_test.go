@@ -22,15 +22,29 @@ type launch struct {
 
 const payload = "the payload"
 
+// forms returns the forms that do their work in this shell, and those that it must only put up with.
+func (l launch) forms() (own, foreign []Form) {
+	switch {
+	case l.shell == schemas.PowerShell:
+		return []Form{powerShell, sharedPowerShell}, []Form{sharedPOSIX}
+	case strings.Contains(l.wrapper, "<<"):
+		return []Form{sharedPOSIX}, []Form{sharedPowerShell}
+	}
+	return []Form{posix, sharedPOSIX}, []Form{sharedPowerShell, windowsCmd}
+}
+
 func launches() map[string]launch {
-	powerShell := []string{"-NoProfile", "-NonInteractive", "-Command"}
+	const hereDocument = "COMMAND <<'CURSOR_HOOK_EOF'\n" + payload + "\nCURSOR_HOOK_EOF"
+	flags := []string{"-NoProfile", "-NonInteractive", "-Command"}
 	return map[string]launch{
-		"sh":   {"sh", schemas.POSIX, []string{"-c"}, "COMMAND"},
-		"bash": {"bash", schemas.POSIX, []string{"-c"}, "COMMAND"},
+		"sh":                        {"sh", schemas.POSIX, []string{"-c"}, "COMMAND"},
+		"bash":                      {"bash", schemas.POSIX, []string{"-c"}, "COMMAND"},
+		"sh with a here-document":   {"sh", schemas.POSIX, []string{"-c"}, hereDocument},
+		"bash with a here-document": {"bash", schemas.POSIX, []string{"-c"}, hereDocument},
 		"PowerShell with a check after it": {
-			"pwsh", schemas.PowerShell, powerShell, "COMMAND; if ($LASTEXITCODE -ne 0) { exit $LASTEXITCODE }",
+			"pwsh", schemas.PowerShell, flags, "COMMAND; if ($LASTEXITCODE -ne 0) { exit $LASTEXITCODE }",
 		},
-		"PowerShell with a pipe before it": {"pwsh", schemas.PowerShell, powerShell, "'" + payload + "' | & { $input | COMMAND }"},
+		"PowerShell with a pipe before it": {"pwsh", schemas.PowerShell, flags, "'" + payload + "' | & { $input | COMMAND }"},
 	}
 }
 
@@ -46,7 +60,7 @@ func (l launch) run(t *testing.T, home, command string) string {
 	cmd := exec.Command(program, append(l.flags, strings.Replace(l.wrapper, "COMMAND", command, 1))...)
 	cmd.Dir = t.TempDir()
 	cmd.Env = []string{"HOME=" + home, "PATH=/usr/bin:/bin", "LANG=C.UTF-8", "POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off"}
-	if strings.HasPrefix(l.wrapper, "COMMAND") {
+	if !strings.Contains(l.wrapper, payload) {
 		cmd.Stdin = strings.NewReader(payload + "\n")
 	}
 	var stderr strings.Builder
@@ -77,28 +91,80 @@ func TestPathsAndNamesStayText(t *testing.T) {
 			t.Parallel()
 			home := filepath.Join(t.TempDir(), odd)
 			install(t, filepath.Join(home, ".x7/bin/x7"), echo)
-			for command, want := range map[string][]string{
-				Call(l.shell, home+"/.x7/bin/x7", awkward...): awkward,
-				Run(l.shell, "", "~/"+odd):                    {"run", home + "/" + odd},
-			} {
-				if got, want := l.run(t, home, command), payload+"\n"+strings.Join(want, "\n")+"\n"; got != want {
-					t.Errorf("%s\ngot  %q\nwant %q", command, got, want)
+			own, _ := l.forms()
+			for _, form := range own {
+				script := home + "/" + odd
+				if form == sharedPowerShell {
+					script = "~/" + odd
+				}
+				for command, want := range map[string][]string{
+					form.Call(home+"/.x7/bin/x7", awkward...): awkward,
+					form.Run("", "~/"+odd):                    {"run", script},
+				} {
+					if got, want := l.run(t, home, command), payload+"\n"+strings.Join(want, "\n")+"\n"; got != want {
+						t.Errorf("%s\ngot  %q\nwant %q", command, got, want)
+					}
 				}
 			}
 		})
 	}
 }
 
-func TestAMissingOrFailingX7BlocksNothing(t *testing.T) {
+// Cursor's desktop app uses the user's own shell. No tool list requires these two, so the test may skip.
+func TestTheSharedFormRunsInOtherLoginShells(t *testing.T) {
+	for _, shell := range []string{"zsh", "fish"} {
+		t.Run(shell, func(t *testing.T) {
+			if _, err := exec.LookPath(shell); err != nil {
+				t.Skipf("%s is not installed", shell)
+			}
+			l, home := launch{shell, schemas.POSIX, []string{"-c"}, "COMMAND"}, t.TempDir()
+			install(t, filepath.Join(home, ".x7/bin/x7"), "cat")
+			if got := l.run(t, home, sharedPOSIX.Call("", Stop)); got != payload+"\n" {
+				t.Errorf("got %q", got)
+			}
+		})
+	}
+}
+
+func TestAMissingOrFailingX7GivesTheFallbackReply(t *testing.T) {
 	for name, l := range launches() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			home := t.TempDir()
 			install(t, filepath.Join(home, "panics"), "echo panic >&2; exit 2")
-			for _, binary := range []string{"", "x7-not-installed", "~/panics"} {
-				if got := l.run(t, home, Call(l.shell, binary, Stop)); got != "{}\n" {
-					t.Errorf("binary %q: got %q, want {}", binary, got)
+			own, _ := l.forms()
+			for _, form := range own {
+				for command, want := range map[string]string{form.Call("~/panics", Stop): "{}", form.CallOr("", denial, Stop): denial} {
+					if got := l.run(t, home, command); got != want+"\n" {
+						t.Errorf("%s: got %q, want %s", command, got, want)
+					}
 				}
+			}
+		})
+	}
+}
+
+// A teammate's shell gets the command too. It must exit 0, print no objection, and run none of the arguments.
+func TestACommandForAnotherSystemBlocksNothing(t *testing.T) {
+	for name, l := range launches() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			home := t.TempDir()
+			install(t, filepath.Join(home, "panics"), "echo panic >&2; exit 2")
+			_, foreign := l.forms()
+			for _, form := range foreign {
+				args := append([]string{"$(touch " + home + "/ran)"}, awkward...)
+				if form == windowsCmd {
+					args = []string{Stop}
+				}
+				for _, command := range []string{form.Call("", Stop), form.Call("~/panics", args...)} {
+					if got := l.run(t, home, command); got != "" && got != "{}\n" {
+						t.Errorf("%s: got %q", command, got)
+					}
+				}
+			}
+			if _, err := os.Stat(filepath.Join(home, "ran")); err == nil {
+				t.Error("an argument was run")
 			}
 		})
 	}

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ func posixWords(text string) []string {
 	}
 	statement := file.Stmts[0]
 	if either, ok := statement.Cmd.(*syntax.BinaryCmd); ok && either.Op == syntax.OrStmt && isPlainStatement(statement) {
-		if !slices.Contains([]string{"true", ":", "exit 0", "echo {}"}, strings.Join(callWords(either.Y), " ")) {
+		if !isFallback(strings.Join(callWords(either.Y), " ")) {
 			return nil
 		}
 		statement = either.X
@@ -26,6 +27,27 @@ func posixWords(text string) []string {
 		return words[1:]
 	}
 	return words
+}
+
+// isFallback reports whether a command only hides a failure, or prints a reply.
+func isFallback(text string) bool {
+	reply, prints := strings.CutPrefix(text, "echo ")
+	return slices.Contains([]string{"true", ":", "exit 0"}, text) || (prints && isReply(reply))
+}
+
+func isReply(text string) bool { return strings.HasPrefix(text, "{") && json.Valid([]byte(text)) }
+
+// Unwrap returns the command that a shared POSIX form hands to eval. It returns any other text as it is.
+func Unwrap(text string) string {
+	quoted, hasStart := strings.CutPrefix(text, sharedPOSIXStart)
+	quoted, hasEnd := strings.CutSuffix(quoted, sharedPOSIXEnd)
+	if !hasStart || !hasEnd || len(text) > maxLength {
+		return text
+	}
+	if words := posixWords(quoted); len(words) == 1 && quoteForBothShells(words[0]) == quoted {
+		return words[0]
+	}
+	return text
 }
 
 func callWords(statement *syntax.Stmt) []string {
@@ -82,9 +104,13 @@ func wordText(word *syntax.Word) (string, bool) {
 // windowsWords returns the words of a single command that is plainly written for PowerShell or cmd, or nil.
 func windowsWords(text string) []string {
 	if call, ok := strings.CutPrefix(text, powerShellStart); ok {
-		return splitWindowsCommand(strings.TrimSuffix(call, powerShellEnd), true)
+		call, _ = cutFallback(call, powerShellFallback+"'", "'"+powerShellEnd)
+		return splitWindowsCommand(call, true)
 	}
-	if call, ok := strings.CutSuffix(text, cmdEnd); ok {
+	if call, ok := cutFallback(text, sharedPowerShellFallback+"'", "'"+sharedPowerShellEnd); ok {
+		return splitWindowsCommand(call, true)
+	}
+	if call, ok := cutFallback(text, cmdFallback, cmdEnd); ok {
 		return splitWindowsCommand(call, false)
 	}
 	if program, rest, _ := strings.Cut(text, " /c "); programName(program) == "cmd" && !strings.Contains(program, " ") {
@@ -103,9 +129,18 @@ func windowsWords(text string) []string {
 	return nil
 }
 
+// cutFallback removes a reply from the end of a command, together with the text before and after it.
+func cutFallback(text, before, after string) (call string, found bool) {
+	rest, hasEnd := strings.CutSuffix(text, after)
+	i := strings.LastIndex(rest, before)
+	if !hasEnd || i < 0 || !isReply(rest[i+len(before):]) {
+		return text, false
+	}
+	return rest[:i], true
+}
+
 // splitWindowsCommand splits a command of PowerShell or of cmd. It returns nil at anything that could start another.
 func splitWindowsCommand(text string, powerShell bool) []string {
-	const singleQuotes = "'‘’‚‛"
 	var (
 		words  []string
 		word   []rune
@@ -114,8 +149,8 @@ func splitWindowsCommand(text string, powerShell bool) []string {
 	)
 	for runes, i := []rune(text+" "), 0; i < len(runes); i++ {
 		r, last := runes[i], i+1 == len(runes)
-		single := powerShell && strings.ContainsRune(singleQuotes, r)
-		doubledQuote := !last && quote == '\'' && single && strings.ContainsRune(singleQuotes, runes[i+1])
+		single := powerShell && strings.ContainsRune(powerShellSingleQuotes, r)
+		doubledQuote := !last && quote == '\'' && single && strings.ContainsRune(powerShellSingleQuotes, runes[i+1])
 		backtickEscape := !last && quote == '"' && powerShell && r == '`'
 		switch {
 		case doubledQuote || backtickEscape:

@@ -9,7 +9,6 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/command"
 	"github.com/x7-code-line/x7/reconcile/internal/editorfile/format"
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
-	"github.com/x7-code-line/x7/schemas"
 )
 
 const (
@@ -56,6 +55,7 @@ func (r *renderer) wantedHook(h declaredHook) (format.Hook, error) {
 			hook.Replaces = append(hook.Replaces, text)
 		}
 	}
+	hook.Replaces = append(hook.Replaces, r.releasedScriptCommands(h)...)
 	for _, field := range jsonedit.Value(string(h.Fields[r.editor.Name])).Children() {
 		if key := field.Key(); key == shape.Keys.Command || key == shape.Keys.Matcher || key == "" {
 			return format.Hook{}, fmt.Errorf("`fields:` cannot set %q: remove it", key)
@@ -84,19 +84,36 @@ func (r *renderer) checkCommands(h declaredHook, commands []string) error {
 
 // commandOn returns a hook's command on an OS, or "" if it has none.
 func (r *renderer) commandOn(h declaredHook, system string) (string, error) {
-	shell := schemas.POSIX
-	if system == windows {
-		shell = r.editor.Shape.WindowsShell
+	return r.commandInForm(h, system, command.FormFor(r.editor, system))
+}
+
+// releasedScriptCommands returns how the first release spelt a script's hook, which had no shared forms.
+// A file that a teammate committed may still hold one of these.
+func (r *renderer) releasedScriptCommands(h declaredHook) []string {
+	var commands []string
+	for _, system := range []string{anyOS, windows} {
+		form := command.FormFor(r.editor, system)
+		if h.Script == "" || h.RunOn[system] != "" || !form.Shared {
+			continue
+		}
+		form.Shared = false
+		if text, err := r.commandInForm(h, system, form); err == nil {
+			commands = append(commands, text)
+		}
 	}
+	return commands
+}
+
+func (r *renderer) commandInForm(h declaredHook, system string, form command.Form) (string, error) {
 	binary := r.paths.fromHome(r.state.Binary)
 	switch {
 	case h.RunOn[system] != "":
 		return h.RunOn[system], nil
 	case h.counting != "":
-		return command.Call(shell, binary, h.counting, "--editor", r.editor.Name), command.Check(r.machine, r.editor, shell, binary)
+		return form.Call(binary, h.counting, "--editor", r.editor.Name), form.Check(r.editor, binary)
 	case h.Script != "":
 		script := r.paths.script(h.Script)
-		return command.Run(shell, binary, script), cmp.Or(command.Check(r.machine, r.editor, shell, binary), command.Check(r.machine, r.editor, shell, script))
+		return form.Run(binary, script), cmp.Or(form.Check(r.editor, binary), form.Check(r.editor, script))
 	}
 	return h.Run, nil
 }

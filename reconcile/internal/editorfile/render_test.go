@@ -56,7 +56,7 @@ func TestTheCountingHookIsTheSameOnEverySystem(t *testing.T) {
 }
 
 func TestCommands(t *testing.T) {
-	const x7 = `"$HOME/.x7/bin/x7" run `
+	const x7, end = `eval '~/.x7/bin/x7 run `, ` || echo {}' $(exit $FISH_VERSION)`
 	home := filepath.ToSlash(absolute("/home/dev"))
 	for name, c := range map[string]struct {
 		editor            string
@@ -67,12 +67,12 @@ func TestCommands(t *testing.T) {
 		"verbatim":                  {editor: "claude", d: on(schemas.Stop, `a && b <in "$X"`), want: `a && b <in "$X"`},
 		"for this system":           {"claude", on(schemas.Stop, "a", runOn("linux", "b")), "b", true, false},
 		"under a key of its own":    {"codex", on(schemas.Stop, "a", runOn("windows", "b")).with(onWindows), "a", false, false},
-		"a script":                  {"cursor", on(schemas.Stop, "", script("hooks/it's")), x7 + `'hooks/it'\''s' || echo '{}'`, false, false},
-		"a script like a flag":      {"cursor", on(schemas.Stop, "", script("-h")), x7 + `./-h || echo '{}'`, false, false},
-		"a script in the project":   {"cursor", on(schemas.Stop, "", script(home+"/app/s")), x7 + `s || echo '{}'`, false, false},
-		"a script at user scope":    {"cursor", on(schemas.Stop, "", script("s")).with(atUserScope), x7 + `"$HOME/app/s" || echo '{}'`, false, false},
-		"a script somewhere else":   {"cursor", on(schemas.Stop, "", script("/opt/s")), x7 + `/opt/s || echo '{}'`, false, true},
-		"a script in PowerShell":    {"cursor", on(schemas.Stop, "", script(`a b\s`)).with(onWindows), "& " + x7 + `'a b/s'; if (!$?) { '{}' }; exit 0`, true, false},
+		"a script":                  {"cursor", on(schemas.Stop, "", script("hooks/it's")), x7 + `"hooks/it'"'"'s"` + end, false, false},
+		"a script like a flag":      {"cursor", on(schemas.Stop, "", script("-h")), x7 + `./-h` + end, false, false},
+		"a script in the project":   {"cursor", on(schemas.Stop, "", script(home+"/app/s")), x7 + `s` + end, false, false},
+		"a script at user scope":    {"cursor", on(schemas.Stop, "", script("s")).with(atUserScope), x7 + `~/app/s` + end, false, false},
+		"a script somewhere else":   {"cursor", on(schemas.Stop, "", script("/opt/s")), x7 + `/opt/s` + end, false, true},
+		"a script in PowerShell":    {"cursor", on(schemas.Stop, "", script(`a b\s`)).with(onWindows), "~/.x7/bin/x7 run 'a b/s'; set x7 `#; if ($LASTEXITCODE -ne 0) { '{}' } ` ; exit 0", true, false},
 		"the home folder":           {"claude", on(schemas.Stop, "sh "+home+"/s"), "sh " + home + "/s", false, true},
 		"another's home folder":     {"claude", on(schemas.Stop, home+"ops/s"), home + "ops/s", false, false},
 		"the home folder in fields": {"gemini", on(schemas.Stop, "a", fields("gemini", `{"env":{"K":"`+home+`"}}`)), "a", false, true},

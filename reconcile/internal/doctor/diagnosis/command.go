@@ -79,7 +79,7 @@ func callsWithoutPOSIXShell(launch survey.Launch) []programCall {
 // checkPOSIXCommand reports what the shell would trip over, and returns what the hook is sure to start.
 func (c commandChecker) checkPOSIXCommand(h *survey.Hook, launch survey.Launch) []programCall {
 	at := h.Field("command")
-	calls, variables, err := readCalls(launch.Machine, launch.Command)
+	calls, variables, err := readCalls(launch.Machine, command.Unwrap(launch.Command))
 	if shell := filepath.Base(launch.POSIXShell); err != nil && slices.Contains([]string{"sh", "bash", "dash"}, shell) {
 		c.report.AddForHook(h, at, finding.BadSyntax, finding.Warning, fmt.Sprintf("The command does not look valid to %s: %v.", shell, err),
 			"Correct its quoting, or move it into a script.")

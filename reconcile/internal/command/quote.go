@@ -13,45 +13,6 @@ import (
 // launcher has no .exe: every shell on Windows supplies that itself.
 const launcher = "~/.x7/bin/x7"
 
-// The text around a call. Some editors append a check of $LASTEXITCODE to a PowerShell command,
-// and cmd's echo leaves the error level alone, so both forms end in an exit of their own. Cursor
-// pipes the payload into a PowerShell command's first statement, so that must be the call itself.
-const (
-	posixEnd        = ` || echo '{}'`
-	powerShellStart = `& `
-	powerShellEnd   = `; if (!$?) { '{}' }; exit 0`
-	cmdEnd          = ` || echo {} & exit 0`
-)
-
-// Call returns the command by which an editor's hook runs x7 with args. It replies {} if x7 fails.
-// binary is a name on PATH, a path, a path under ~, or "" for the launcher. Check says whether the
-// result will reach the shell whole.
-func Call(shell schemas.Shell, binary string, args ...string) string {
-	words := []string{Program(shell, binary)}
-	for _, arg := range args {
-		words = append(words, Quote(shell, arg))
-	}
-	return withFallback(shell, words)
-}
-
-// Run returns the Call of `x7 run` for a script, whose path may be under ~.
-func Run(shell schemas.Shell, binary, script string) string {
-	return withFallback(shell, []string{Program(shell, binary), "run", Program(shell, script)})
-}
-
-// withFallback joins the words of a call, and makes it reply {} and exit 0 if it fails.
-func withFallback(shell schemas.Shell, words []string) string {
-	call := strings.Join(words, " ")
-	switch shell {
-	case schemas.PowerShell:
-		return powerShellStart + call + powerShellEnd
-	case schemas.Cmd:
-		return call + cmdEnd
-	default:
-		return call + posixEnd
-	}
-}
-
 // Program returns the word that names x7 in a shell. PowerShell needs & before it.
 func Program(shell schemas.Shell, binary string) string {
 	path, inHome := underHome(binary)
@@ -63,7 +24,7 @@ func Program(shell schemas.Shell, binary string) string {
 	case shell == schemas.PowerShell && inHome:
 		return `"$HOME` + escape(path, "$`\"“”„", func(rune) rune { return '`' }) + `"`
 	case inHome:
-		return `"$HOME` + escape(path, "$`\"\\", func(rune) rune { return '\\' }) + `"`
+		return `"$HOME` + escape(path, specialInPOSIXQuotes, func(rune) rune { return '\\' }) + `"`
 	}
 	return Quote(shell, path)
 }
@@ -74,13 +35,19 @@ func underHome(binary string) (path string, inHome bool) {
 	if binary == "" {
 		binary = launcher
 	}
-	if hasDrive(binary) || strings.HasPrefix(binary, `~\`) || strings.HasPrefix(binary, `.\`) {
-		binary = strings.ReplaceAll(binary, `\`, "/")
-	}
+	binary = withForwardSlashes(binary)
 	if strings.HasPrefix(binary, "~/") {
 		return binary[1:], true
 	}
 	return binary, false
+}
+
+// withForwardSlashes replaces the backslashes in a path that is plainly one of Windows.
+func withForwardSlashes(path string) string {
+	if hasDrive(path) || strings.HasPrefix(path, `~\`) || strings.HasPrefix(path, `.\`) {
+		return strings.ReplaceAll(path, `\`, "/")
+	}
+	return path
 }
 
 func hasDrive(path string) bool {
@@ -95,26 +62,31 @@ func IsLocalPath(path string) bool {
 const (
 	letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 	digits  = "0123456789"
+
+	plainInPOSIX           = letters + digits + "-_./:"
+	specialInPOSIXQuotes   = "$`\"\\"
+	powerShellSingleQuotes = "'‘’‚‛"
 )
+
+func consistsOf(text, allowed string) bool { return text != "" && strings.Trim(text, allowed) == "" }
 
 // Quote returns text as one word of a shell. cmd has no way to quote % or ", which Check refuses.
 //
 // The POSIX form is spelled out here because it is installed: a library that chose other quotes in
 // a later release would cost every user their trust in Codex.
 func Quote(shell schemas.Shell, text string) string {
-	only := func(allowed string) bool { return text != "" && strings.Trim(text, allowed) == "" }
 	switch {
-	case shell == schemas.POSIX && only(letters+digits+"-_./:"), shell == schemas.Cmd && only(letters+digits+"-_."):
+	case shell == schemas.POSIX && consistsOf(text, plainInPOSIX), shell == schemas.Cmd && consistsOf(text, letters+digits+"-_."):
 		return text
 	case shell == schemas.POSIX:
 		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 	case shell == schemas.Cmd:
 		return `"` + text + `"`
-	case only(letters+digits+"-") && strings.IndexAny(strings.TrimPrefix(text, "--"), letters) == 0:
+	case consistsOf(text, letters+digits+"-") && strings.IndexAny(strings.TrimPrefix(text, "--"), letters) == 0:
 		return text // PowerShell would read 1kb as a number, and -a.b as two words
 	}
 	// PowerShell takes curly quotes for straight ones.
-	return "'" + escape(text, "'‘’‚‛", func(r rune) rune { return r }) + "'"
+	return "'" + escape(text, powerShellSingleQuotes, func(r rune) rune { return r }) + "'"
 }
 
 // escape puts a mark before each of the special characters.
