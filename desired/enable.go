@@ -49,7 +49,7 @@ func SetEnabled(options Options, on bool) (*State, error) {
 	state.Warnings = nil // The warnings about other keys do not concern this command.
 	if legacy.IsInstalled(state.Base) {
 		pending.Warn("the hooks are still those of the npm package: run `x7 install --dir ...` in " + state.Base + " to replace them")
-	} else if !bases.IsInstalled(state.Base) {
+	} else if !bases.IsInstalled(m, state.Base) {
 		pending.Warn("nothing is installed from " + state.Base + " yet: this takes effect with `x7 apply`")
 	}
 	if err := state.addEdits(pending); err != nil {

@@ -52,7 +52,7 @@ func Install(options InstallOptions) (state *State, dirs []string, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if options.Add && lacksEditorHooks(state) {
+	if options.Add && lacksEditorHooks(m, state) {
 		in.Edits.Warn("addDir leaves the editors' files alone, and they lack hooks for this: run `x7 apply`")
 	}
 	if err := state.addEdits(in.Edits); err != nil {
@@ -62,8 +62,8 @@ func Install(options InstallOptions) (state *State, dirs []string, err error) {
 }
 
 // lacksEditorHooks reports whether a new repository needs more than git hooks to be counted.
-func lacksEditorHooks(state *State) bool {
-	countsNothingYet := !legacy.IsInstalled(state.Base) && len(bases.Projects(state.Base)) == 0
+func lacksEditorHooks(m schemas.Machine, state *State) bool {
+	countsNothingYet := !legacy.IsInstalled(state.Base) && len(bases.Projects(m, state.Base)) == 0
 	return countsNothingYet || hasReposScope(state.Editors)
 }
 

@@ -65,8 +65,8 @@ func TestAsPeopleTypeIt(t *testing.T) {
 	each(t, map[string]string{
 		"a BOM and CRLF":   "\ufeff---\r\n# mine\r\nrepos: ./\r\neditors:\r\n  - Claude\r\nnotes: yes\r\n",
 		"UTF-16":           utf16,
-		"scalars":          "repos: .\neditors: CLAUDE\nnotes: 'True'\nenabled: on",
-		"JSON":             `{"repos": ["."], "editors": {"claude": {}}, "notes": true}`,
+		"scalars":          "repos: .\neditors: CLAUDE\nnotes: on",
+		"JSON":             `{"repos": ["."], "editors": {"claude": {}}, "notes": "True"}`,
 		"empty keys":       "base:\nrepos:\nhooks:\nignore:\neditors:\n  claude:\n    scope:\nnotes: 1\n",
 		"a list of maps":   "editors:\n- claude: {scope: Base}\nnotes: y\n",
 		"repeats":          "repos: [., ../repo/, $W/repo]\neditors: [claude, Claude]\nnotes: true\n",

@@ -1,6 +1,8 @@
 package desired
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -50,6 +52,7 @@ func (l *loader) resolve() (*State, error) {
 		PushNotes: l.merged.Config.PushNotes,
 		Disclose:  resolveDisclose(l.merged, l.problems),
 	}
+	state.Explicit = l.explicitDefaults(state)
 	state.Repos = l.repoResolver().All(state.Base, hasReposScope(state.Editors))
 	state.Hooks = l.resolveHooks(state.Editors)
 	if err := l.problems.Err(); err != nil {
@@ -57,6 +60,20 @@ func (l *loader) resolve() (*State, error) {
 	}
 	state.Warnings = l.problems.Warnings()
 	return state, nil
+}
+
+// explicitDefaults returns, sorted, those settings of the runtime that a layer sets to their default.
+func (l *loader) explicitDefaults(state *State) []string {
+	isDefault := map[string]bool{
+		"enabled": state.Enabled, "ignore": len(state.Ignore) == 0, "notes": !state.Notes, "pushNotes": !state.PushNotes,
+	}
+	var keys []string
+	for _, key := range slices.Sorted(maps.Keys(isDefault)) {
+		if isDefault[key] && l.merged.IsSet(layers.Key(key)) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 func (l *loader) repoResolver() repos.Resolver {

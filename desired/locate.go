@@ -24,7 +24,7 @@ func Locate(options Options) (base string, err error) {
 		return cmp.Or(appliedBase, src.Dir), nil //nolint:nilerr // A file that cannot be read names no other base.
 	}
 	base = l.resolveBase()
-	if bases.IsInstalled(base) && (src.Trusted || base == src.Dir) {
+	if bases.IsInstalled(m, base) && (src.Trusted || base == src.Dir) {
 		return base, nil
 	}
 	if appliedBase, ok := bases.AppliedFrom(m, src.File); ok {

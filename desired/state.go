@@ -29,6 +29,9 @@ type State struct {
 	Notes   bool
 	Binary  string   // Binary is how hooks name x7: a program on PATH, a path from / or ~, or "" for the launcher.
 	Ignore  []string // Ignore holds doublestar globs that start at a repository's root.
+	// Explicit lists the settings that are set to their default. These override another file that covers a
+	// repository, where a setting that is left out does not.
+	Explicit []string
 
 	PushNotes bool   // PushNotes is set only together with Notes.
 	Disclose  string // Disclose is a trailer with {editor} and {model} to fill in, or "".

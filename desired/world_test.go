@@ -12,7 +12,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/x7-code-line/x7/desired/internal/bases"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -105,7 +104,7 @@ func (w *world) applied(base, config string, repos ...string) {
 	for _, repo := range repos {
 		projects = append(projects, `{"path":`+strconv.Quote(w.path(repo))+`,"gitDir":`+strconv.Quote(w.path(repo+"/.git"))+`}`)
 	}
-	for _, listed := range append(bases.Listed(w.machine), w.path(base)) {
+	for _, listed := range append(schemas.ListedBases(w.machine), w.path(base)) {
 		listedBases = append(listedBases, strconv.Quote(listed))
 	}
 	w.write(state+"/install.json", `{"format_version":1,"config":`+strconv.Quote(config)+`}`)

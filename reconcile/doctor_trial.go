@@ -118,7 +118,9 @@ func (o TrialOptions) choose() (candidate, error) {
 	named := keep(all, func(c candidate) bool { return (o.Hook == "" || c.hook.ID == o.Hook) && o.inFile(c.hook) })
 	fitting := keep(named, func(c candidate) bool { return o.Event == "" || c.hook.Event == o.Event })
 	if len(fitting) == 0 {
-		fitting = keep(named, func(c candidate) bool { return string(c.hook.Workspace.Editor.Events.PortableName(c.hook.Event)) == o.Event })
+		fitting = keep(named, func(c candidate) bool {
+			return string(c.hook.Workspace.Editor.Events.PortableName(c.hook.Event)) == o.Event
+		})
 	}
 	runnable := keep(fitting, func(c candidate) bool {
 		return c.hook.Type == survey.CommandType && strings.TrimSpace(c.hook.Command) != ""

@@ -2,10 +2,8 @@ package schemas
 
 import (
 	"iter"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // Base is a folder that x7 has been applied to.
@@ -20,22 +18,41 @@ func (b Base) Counts(repo Repository) bool {
 	return slices.ContainsFunc(b.Projects, func(p Project) bool { return p.GitDir == repo.CommonDir })
 }
 
-// BaseCounting returns the first of Bases that counts the repository.
+// BaseCounting returns the first of Bases that counts the repository. BasesCounting returns them all.
 func BaseCounting(m Machine, repo Repository) (Base, bool) {
-	m.Dir = repo.Root
-	for base := range Bases(m) {
-		if base.Counts(repo) {
-			return base, true
-		}
+	for base := range basesCounting(m, repo) {
+		return base, true
 	}
 	return Base{}, false
+}
+
+func basesCounting(m Machine, repo Repository) iter.Seq[Base] {
+	m.Dir = repo.Root
+	return func(yield func(Base) bool) {
+		isCounted := false
+		for base := range Bases(m) {
+			if !base.Counts(repo) {
+				continue
+			}
+			isCounted = true
+			if !yield(base) {
+				return
+			}
+		}
+		if isCounted {
+			return
+		}
+		if base, ok := baseBeforeMove(m, repo); ok {
+			yield(base)
+		}
+	}
 }
 
 // Bases yields the bases in reach of m.Dir, the nearest first, doing no more work than is consumed:
 //
 //  1. the one that BaseVar names;
 //  2. m.Dir itself;
-//  3. the one that the git hooks of the repository around m.Dir name;
+//  3. the one that the git hooks of the repository around m.Dir name, and then that repository itself;
 //  4. INIT_CWD itself;
 //  5. the folders above m.Dir;
 //  6. the folders above INIT_CWD;
@@ -51,17 +68,20 @@ func Bases(m Machine) iter.Seq[Base] {
 				return true
 			}
 			seen = append(seen, dir)
-			base, ok := openBase(dir)
+			base, ok := OpenBase(m, dir)
 			return !ok || yield(base)
 		}
 		if !offer(resolve(m.Dir, m.Getenv(BaseVar))) {
 			return
 		}
-		var list BaseList
-		_ = ReadState(BaseListPath(m), &list) // without it, only a base that is named can be trusted
-		offerListed := func(dir string) bool { return !slices.Contains(list.Bases, dir) || offer(dir) }
+		listed := ListedBases(m)
+		offerListed := func(dir string) bool { return !slices.Contains(listed, dir) || offer(dir) }
 		here, initial := RealPath(m.Dir), resolve(m.Dir, m.Getenv("INIT_CWD"))
-		if !offerListed(here) || !offer(namedByHooks(here)) || !offerListed(initial) {
+		if !offerListed(here) {
+			return
+		}
+		named, own := basesOfRepository(here)
+		if !offer(named) || !offer(own) || !offerListed(initial) {
 			return
 		}
 		for _, dir := range []string{here, initial} {
@@ -71,7 +91,7 @@ func Bases(m Machine) iter.Seq[Base] {
 				}
 			}
 		}
-		for _, dir := range slices.Backward(list.Bases) {
+		for _, dir := range slices.Backward(listed) {
 			if !offer(dir) {
 				return
 			}
@@ -86,33 +106,31 @@ func resolve(dir, path string) string {
 	return RealPath(from(dir, path))
 }
 
-func openBase(dir string) (Base, bool) {
+// OpenBase returns the base in dir, if x7 is applied there. The caller must have a reason to trust dir.
+func OpenBase(m Machine, dir string) (Base, bool) {
 	base := Base{Dir: dir, StateDir: StateDir(dir)}
-	if _, err := os.Stat(filepath.Join(base.StateDir, InstallFile)); err != nil {
-		return Base{}, false
+	if !exists(filepath.Join(base.StateDir, InstallFile)) {
+		// After `git init` in a base, its state stays where it was until the next apply.
+		base.StateDir = filepath.Join(dir, visibleStateDir)
+		if !exists(filepath.Join(base.StateDir, InstallFile)) || !slices.Contains(ListedBases(m), dir) {
+			return Base{}, false
+		}
 	}
-	base.Projects = readProjects(filepath.Join(base.StateDir, ProjectsFile))
+	base.Projects = readProjects(m, base)
 	return base, true
 }
 
-// BaseAssignment returns the shell words by which a git hook names its base.
-func BaseAssignment(base string) string {
-	return BaseVar + "='" + strings.ReplaceAll(filepath.ToSlash(base), "'", `'\''`) + "'"
-}
-
-// namedByHooks reads a BaseAssignment from the hooks inside the git folder, which no clone brings.
-func namedByHooks(dir string) string {
-	repo, ok := FindRepository(dir)
-	if !ok {
-		return ""
+// basesOfRepository returns the bases that the git folder around dir vouches for: the one that its
+// hooks name, and the repository itself if its state folder lies there.
+func basesOfRepository(dir string) (named, own string) {
+	repo, inRepo := FindRepository(dir)
+	if !inRepo {
+		return "", ""
 	}
-	for _, hook := range []string{"pre-commit", "commit-msg"} {
-		script := string(readStart(filepath.Join(repo.CommonDir, "hooks", hook), 16<<10))
-		if _, rest, found := strings.Cut(script, BaseVar+"='"); found {
-			// A path holds no NUL, so one can stand for an escaped quote.
-			quoted, _, _ := strings.Cut(strings.ReplaceAll(rest, `'\''`, "\x00"), "'")
-			return resolve(repo.Root, strings.ReplaceAll(quoted, "\x00", "'"))
-		}
+	if exists(filepath.Join(repo.GitDir, stateDirInGit)) {
+		own = repo.Root
+	} else if repo.GitDir != repo.CommonDir && filepath.Base(repo.CommonDir) == ".git" {
+		own = filepath.Dir(repo.CommonDir)
 	}
-	return ""
+	return resolve(repo.Root, BaseInGitHooks(repo)), own
 }

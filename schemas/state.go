@@ -28,13 +28,19 @@ const (
 // BaseVar names a base outright. Git hooks set it, and the search for a base reads it from them.
 const BaseVar = "X7_CODE_LINE_BASE"
 
+// The names of a state folder.
+const (
+	visibleStateDir = ".x7-code-line"
+	stateDirInGit   = "x7-code-line"
+)
+
 // StateDir returns a base's state folder. In a repository's root it lies inside the git folder,
 // out of reach of `git clean`.
 func StateDir(base string) string {
 	if repo, ok := RepositoryAt(base); ok {
-		return filepath.Join(repo.GitDir, "x7-code-line")
+		return filepath.Join(repo.GitDir, stateDirInGit)
 	}
-	return filepath.Join(base, ".x7-code-line")
+	return filepath.Join(base, visibleStateDir)
 }
 
 // Install is install.json, whose presence makes a folder a base.
@@ -43,11 +49,13 @@ type Install struct {
 	InstalledAt   string `json:"installedAt"` // RFC 3339
 	ModuleRoot    string `json:"moduleRoot"`  // the folder of the binary that installed it
 	Config        string `json:"config"`      // the x7.yaml; "" if the defaults served
+	Origin        Origin `json:"origin,omitzero"`
 }
 
 // Projects is projects.json: the repositories that a base counts.
 type Projects struct {
 	FormatVersion int       `json:"format_version"`
+	Origin        Origin    `json:"origin,omitzero"`
 	Projects      []Project `json:"projects"`
 }
 
@@ -63,12 +71,17 @@ type HookState struct {
 	GitHooksEnabled bool     `json:"gitHooksEnabled"`
 	Notes           bool     `json:"notes"`
 	Ignore          []string `json:"ignore"` // doublestar globs, from a repository's root
+	PushNotes       bool     `json:"pushNotes,omitempty"`
+	Disclose        string   `json:"disclose,omitempty"`
+	// Explicit lists the keys of x7.yaml that are set to their default, which overrides a base that is farther away.
+	Explicit []string `json:"explicit,omitempty"`
 }
 
 // BaseList is the list of this user's bases, the newest last.
 type BaseList struct {
 	FormatVersion int      `json:"format_version"`
 	Bases         []string `json:"bases"` // absolute and free of symlinks
+	Origin        Origin   `json:"origin,omitzero"`
 }
 
 // BaseListPath returns where the BaseList is kept.
@@ -100,13 +113,21 @@ func readCurrent(path string) ([]byte, error) {
 
 // readProjects returns none for a file that is missing, newer or not JSON. Every hook calls it, and
 // encoding/json takes over a millisecond for 500 repositories.
-func readProjects(path string) (projects []Project) {
-	data, err := readCurrent(path)
+func readProjects(m Machine, base Base) (projects []Project) {
+	data, err := readCurrent(filepath.Join(base.StateDir, ProjectsFile))
 	if err != nil || !gjson.ValidBytes(data) {
 		return nil
 	}
 	for _, project := range gjson.GetBytes(data, "projects").Array() {
 		projects = append(projects, Project{Path: project.Get("path").Str, GitDir: project.Get("gitDir").Str})
+	}
+	origin := gjson.GetBytes(data, "origin")
+	written := Origin{Base: origin.Get("base").Str, Home: origin.Get("home").Str}
+	if written.Base != "" && written.Base != base.Dir {
+		here := OriginOf(m, base.Dir)
+		for i, project := range projects {
+			projects[i] = project.SeenFrom(written, here)
+		}
 	}
 	return projects
 }

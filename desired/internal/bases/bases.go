@@ -2,40 +2,37 @@
 package bases
 
 import (
-	"path/filepath"
 	"slices"
 
-	"github.com/x7-code-line/x7/desired/internal/paths"
 	"github.com/x7-code-line/x7/schemas"
 )
 
 // IsInstalled reports whether dir has a state folder that an apply has written.
-func IsInstalled(dir string) bool { return paths.Exists(installFile(dir)) }
+func IsInstalled(m schemas.Machine, dir string) bool {
+	_, isInstalled := schemas.OpenBase(m, dir)
+	return isInstalled
+}
 
 // IsTrusted reports whether this user installed the base at dir. It is false for a state folder that
 // came with a clone, since that one is not on the user's base list.
 func IsTrusted(m schemas.Machine, dir string) bool {
-	return slices.Contains(Listed(m), dir) && IsInstalled(dir)
-}
-
-// Listed returns the folders on the user's base list, the oldest first.
-func Listed(m schemas.Machine) []string {
-	var list schemas.BaseList
-	_ = schemas.ReadState(schemas.BaseListPath(m), &list) // Without a readable list, no base is known.
-	return list.Bases
+	return slices.Contains(schemas.ListedBases(m), dir) && IsInstalled(m, dir)
 }
 
 // Projects returns the repositories that a base counts.
-func Projects(base string) []schemas.Project {
-	var projects schemas.Projects
-	_ = schemas.ReadState(filepath.Join(schemas.StateDir(base), schemas.ProjectsFile), &projects) // Without the file, it counts none.
-	return projects.Projects
+func Projects(m schemas.Machine, base string) []schemas.Project {
+	opened, _ := schemas.OpenBase(m, base)
+	return opened.Projects
 }
 
-// ConfigFile returns the x7.yaml that a base was last applied from, or "" if it used the defaults.
-func ConfigFile(base string) (string, error) {
-	var install schemas.Install
-	err := schemas.ReadState(installFile(base), &install)
+// ConfigFile returns the x7.yaml that a base was last applied from. It is "" if the base used the
+// defaults, or is not installed.
+func ConfigFile(m schemas.Machine, base string) (string, error) {
+	opened, isInstalled := schemas.OpenBase(m, base)
+	if !isInstalled {
+		return "", nil
+	}
+	install, err := opened.Install(m)
 	return install.Config, err
 }
 
@@ -44,13 +41,22 @@ func AppliedFrom(m schemas.Machine, file string) (base string, found bool) {
 	if file == "" {
 		return "", false
 	}
-	for _, base := range slices.Backward(Listed(m)) {
-		applied, err := ConfigFile(base)
+	for _, base := range slices.Backward(schemas.ListedBases(m)) {
+		applied, err := ConfigFile(m, base)
 		if err == nil && applied == file {
 			return base, true
 		}
 	}
 	return "", false
+}
+
+// Nearest returns the base whose settings prevail in a repository, of those that count it.
+func Nearest(m schemas.Machine, repo schemas.Repository) (base string, found bool) {
+	counting := schemas.BasesCounting(m, repo)
+	if len(counting) == 0 {
+		return "", false
+	}
+	return counting[0].Dir, true
 }
 
 // InSiblingWorktree returns the base that counts the linked worktree around dir, if that base lies in
@@ -60,14 +66,10 @@ func InSiblingWorktree(m schemas.Machine, dir string) (base string, found bool) 
 	if !inRepo || repo.GitDir == repo.CommonDir {
 		return "", false
 	}
-	counting, isCounted := schemas.BaseCounting(m, repo)
+	nearest, isCounted := Nearest(m, repo)
 	if !isCounted {
 		return "", false
 	}
-	aroundBase, _ := schemas.FindRepository(counting.Dir)
-	return counting.Dir, aroundBase.CommonDir == repo.CommonDir
-}
-
-func installFile(base string) string {
-	return filepath.Join(schemas.StateDir(base), schemas.InstallFile)
+	aroundBase, _ := schemas.FindRepository(nearest)
+	return nearest, aroundBase.CommonDir == repo.CommonDir
 }

@@ -81,7 +81,7 @@ func (in *Installer) EditRepositories(resolver repos.Resolver, base string) (cho
 		return nil, err
 	}
 	if bases.IsTrusted(in.machine, base) {
-		for _, project := range bases.Projects(base) {
+		for _, project := range bases.Projects(in.machine, base) {
 			chosenFolders = append(chosenFolders, project.Path, project.GitDir)
 		}
 	}
@@ -92,7 +92,7 @@ func (in *Installer) EditRepositories(resolver repos.Resolver, base string) (cho
 // that addDir does not drop them.
 func (in *Installer) projectsToCarryOver(merged *layers.Merged, base string) ([]string, error) {
 	isLegacy := legacy.IsInstalled(base)
-	if !isLegacy && !bases.IsInstalled(base) {
+	if !isLegacy && !bases.IsInstalled(in.machine, base) {
 		return nil, notInstalledError(in.machine, base)
 	}
 	dirs, warnings := legacy.CountedProjects(in.machine, base, merged)
@@ -106,7 +106,7 @@ func (in *Installer) projectsToCarryOver(merged *layers.Merged, base string) ([]
 
 func notInstalledError(m schemas.Machine, base string) error {
 	hint := ""
-	if listed := bases.Listed(m); len(listed) > 0 {
+	if listed := schemas.ListedBases(m); len(listed) > 0 {
 		hint = ", or run addDir in a base: " + strings.Join(listed, ", ")
 	}
 	return fmt.Errorf("x7 is not installed in %s: run `x7 install --dir ...` or `x7 apply` there first%s", base, hint)

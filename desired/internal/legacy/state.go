@@ -9,7 +9,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/x7-code-line/x7/desired/internal/bases"
 	"github.com/x7-code-line/x7/desired/internal/git"
 	"github.com/x7-code-line/x7/desired/internal/layers"
 	"github.com/x7-code-line/x7/desired/internal/paths"
@@ -56,7 +55,7 @@ func FindBase(m schemas.Machine) string {
 		return here
 	}
 	for base := range schemas.Bases(m) {
-		if IsInstalled(base.Dir) && !slices.Contains(bases.Listed(m), base.Dir) {
+		if IsInstalled(base.Dir) && !slices.Contains(schemas.ListedBases(m), base.Dir) {
 			return base.Dir
 		}
 	}

@@ -43,8 +43,8 @@ func Find(query Query) (Source, error) {
 	here := schemas.RealPath(m.Dir)
 	repo, inRepo := schemas.FindRepository(here)
 	if inRepo {
-		if base, ok := schemas.BaseCounting(m, repo); ok {
-			return ofBase(m, base.Dir)
+		if base, ok := bases.Nearest(m, repo); ok {
+			return ofBase(m, base)
 		}
 	}
 	// A base may have been applied from a file that lies elsewhere, or has another name.
@@ -83,8 +83,8 @@ func FindForEnable(query Query) (Source, error) {
 		return ofBase(m, here)
 	}
 	if repo, ok := schemas.FindRepository(here); ok {
-		if base, ok := schemas.BaseCounting(m, repo); ok {
-			return ofBase(m, base.Dir)
+		if base, ok := bases.Nearest(m, repo); ok {
+			return ofBase(m, base)
 		}
 	}
 	if base := legacy.FindBase(m); base != "" {
@@ -111,7 +111,7 @@ func FindForInstall(m schemas.Machine, fileFlag string) (Source, error) {
 // FindForAddDir is FindForInstall for addDir. Outside a base, it takes the base that the environment
 // names, or else the personal file.
 func FindForAddDir(m schemas.Machine, fileFlag string) (Source, error) {
-	if NamedFile(m, fileFlag) != "" || couldBeBase(schemas.RealPath(m.Dir)) {
+	if NamedFile(m, fileFlag) != "" || couldBeBase(m, schemas.RealPath(m.Dir)) {
 		return FindForInstall(m, fileFlag)
 	}
 	if m.Getenv(schemas.BaseVar) != "" {
@@ -129,7 +129,7 @@ func forBaseAt(m schemas.Machine, dir string) (Source, error) {
 	if ok || err != nil {
 		return src, err
 	}
-	if slices.Contains(bases.Listed(m), dir) {
+	if slices.Contains(schemas.ListedBases(m), dir) {
 		applied, err := ofBase(m, dir)
 		if err == nil && applied.File != "" {
 			return applied, nil
@@ -177,7 +177,7 @@ func preferAppliedCopy(m schemas.Machine, src Source) Source {
 // ofBaseVariable returns the source of the base that X7_CODE_LINE_BASE names.
 func ofBaseVariable(m schemas.Machine) (Source, error) {
 	dir := baseVariable(m)
-	if !couldBeBase(dir) {
+	if !couldBeBase(m, dir) {
 		return Source{}, fmt.Errorf("%s names %s, where x7 is not installed: correct or unset it", schemas.BaseVar, dir)
 	}
 	return ofBase(m, dir)
@@ -188,6 +188,6 @@ func baseVariable(m schemas.Machine) string {
 }
 
 // couldBeBase reports whether dir has an x7.yaml, or an installation of x7 or of the npm package.
-func couldBeBase(dir string) bool {
-	return bases.IsInstalled(dir) || legacy.IsInstalled(dir) || paths.Exists(filepath.Join(dir, schemas.ConfigFile))
+func couldBeBase(m schemas.Machine, dir string) bool {
+	return bases.IsInstalled(m, dir) || legacy.IsInstalled(dir) || paths.Exists(filepath.Join(dir, schemas.ConfigFile))
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -118,12 +117,12 @@ func InFolder(m schemas.Machine, dir string) (src Source, ok bool, err error) {
 
 // ofBase returns what a base was last applied from.
 func ofBase(m schemas.Machine, base string) (Source, error) {
-	applied, err := bases.ConfigFile(base)
+	applied, err := bases.ConfigFile(m, base)
 	if _, damaged := errors.AsType[*json.SyntaxError](err); damaged {
 		return Source{}, fmt.Errorf("%w, so x7 cannot tell what the base was applied from: "+
 			"name its %s with -f, or delete the damaged file if it had none", err, schemas.ConfigFile)
 	}
-	if err != nil && !os.IsNotExist(err) {
+	if err != nil {
 		return Source{}, err
 	}
 	if paths.Exists(applied) {
@@ -133,7 +132,7 @@ func ofBase(m schemas.Machine, base string) (Source, error) {
 	if ok || err != nil {
 		return src, err
 	}
-	if applied != "" && !defaultsCanReplace(applied, base) {
+	if applied != "" && !defaultsCanReplace(m, applied, base) {
 		return Source{}, MissingFileError{File: applied, Base: base}
 	}
 	return Source{Dir: base, LostFile: applied}, nil
@@ -141,12 +140,12 @@ func ofBase(m schemas.Machine, base string) (Source, error) {
 
 // defaultsCanReplace reports whether a deleted file was a repository's own and counted only that
 // repository, so that no other one loses its hooks if the defaults serve.
-func defaultsCanReplace(file, base string) bool {
+func defaultsCanReplace(m schemas.Machine, file, base string) bool {
 	_, isRepo := schemas.RepositoryAt(base)
 	if !isRepo || filepath.Dir(file) != base {
 		return false
 	}
-	return !slices.ContainsFunc(bases.Projects(base), func(project schemas.Project) bool { return project.Path != base })
+	return !slices.ContainsFunc(bases.Projects(m, base), func(project schemas.Project) bool { return project.Path != base })
 }
 
 // NotFoundError means that the search found no file, and no repository for the defaults to serve.

@@ -76,8 +76,7 @@ func OnChangedPairing(base *state.Base, file, lastFile string) []string {
 		return warnings
 	}
 	for _, other := range base.Others {
-		install, err := state.ReadFile[schemas.Install](filepath.Join(schemas.StateDir(other.Dir), schemas.InstallFile))
-		if err == nil && install.Doc.Config == file {
+		if other.ConfigFile == file {
 			warnings = append(warnings, fmt.Sprintf("%s was applied to the base %s before, and what that installed stays. "+
 				"To take it out, first run `x7 destroy`.", file, other.Dir))
 		}

@@ -119,9 +119,9 @@ func (a Applier) carryOut(plan *planner.Plan, base *state.Base) error {
 	if err != nil || !plan.Purge {
 		return err
 	}
-	for _, dir := range base.StateDirs() {
+	for _, dir := range plan.FoldersToPurge(base) {
 		if err := a.plainWriter().Purge(dir); err != nil {
-			return fmt.Errorf("the hooks are gone, but the state folder is not: %w", err)
+			return fmt.Errorf("the hooks are gone, but x7's records are not: %w", err)
 		}
 	}
 	return nil
@@ -159,7 +159,7 @@ func (a Applier) writeWithJournal(plan *planner.Plan, base *state.Base) error {
 // what an undo needs.
 func documentsAfter(plan *planner.Plan, base *state.Base) (store.Documents, error) {
 	records := *plan.Records
-	records.Base = base.Dir
+	records.Base, records.Home = base.Dir, base.Origin.Home
 	records.Identity = disk.Identity(base.StateDir)
 	records.Serial = base.Records.Serial + 1
 	text, err := json.Marshal(records)
@@ -171,9 +171,10 @@ func documentsAfter(plan *planner.Plan, base *state.Base) (store.Documents, erro
 	steps := plan.Transaction.Steps
 	if len(steps) > 0 && !plan.IsUndo && base.MovedFrom == "" {
 		documents[store.Undo], err = json.Marshal(state.LastApply{
-			Steps:         steps,
-			RecordsBefore: base.Records,
-			SharedClaims:  base.Others.ClaimsDigest(journal.Paths(steps)),
+			Steps:          steps,
+			RecordsBefore:  base.Records,
+			SharedClaims:   base.Others.ClaimsDigest(journal.Paths(steps)),
+			SharedGitHooks: plan.SharedGitHooks,
 		})
 	} else if plan.IsUndo || !base.OwnsStore {
 		documents[store.Undo] = nil

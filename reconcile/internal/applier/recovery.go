@@ -71,7 +71,7 @@ func recordsAfterPartialRollback(base *state.Base, leftPaths []string, intendedT
 		return nil, err
 	}
 	kept := base.Records.Clone()
-	kept.Base, kept.Identity = intended.Base, intended.Identity
+	kept.Base, kept.Home, kept.Identity = intended.Base, intended.Home, intended.Identity
 	for _, path := range leftPaths {
 		if record, isEditorFile := intended.Files[path]; isEditorFile {
 			kept.Files[path] = record

@@ -112,6 +112,9 @@ func checkFresh(plan *planner.Plan, base *state.Base) error {
 	if plan.SharedClaims != base.Others.ClaimsDigest(plan.Paths()) {
 		return staleError("what another base wants in its files")
 	}
+	if plan.Records != nil && plan.SharedGitHooks != base.Others.GitWantsDigest(state.ReposOfEither(base.Records, *plan.Records)) {
+		return staleError("what another base wants in its git hooks")
+	}
 	return nil
 }
 

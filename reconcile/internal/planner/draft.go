@@ -111,7 +111,9 @@ func (d *draft) finishWithRecords() (*Plan, error) {
 	if !d.next.Installed {
 		d.next.Folders = nil
 	}
+	d.next.FormerRepos = formerRepos(d.base.Records, d.next)
 	plan.Records = &d.next
+	plan.SharedGitHooks = d.base.Others.GitWantsDigest(state.ReposOfEither(d.base.Records, d.next))
 	return plan, nil
 }
 

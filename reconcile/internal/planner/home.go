@@ -18,7 +18,7 @@ import (
 func planBaseList(d *draft) error {
 	const why = "the list of your bases"
 	base, list := d.base, d.base.List
-	if d.next.Installed == base.Listed && base.MovedFrom == "" {
+	if d.next.Installed == base.Listed && !base.WasListedAt(base.MovedFrom) {
 		return nil
 	}
 	if list.Found.Kind == entry.File && !list.Valid && !json.Valid(list.Found.Data) {
@@ -35,7 +35,7 @@ func planBaseList(d *draft) error {
 		d.add(list.StepsToRemove(why)...)
 		return nil
 	}
-	return planStateFile(d, list, schemas.BaseList{FormatVersion: schemas.FormatVersion, Bases: bases}, why)
+	return planStateFile(d, list, schemas.BaseList{FormatVersion: schemas.FormatVersion, Bases: bases, Origin: schemas.OriginOf(d.request.Machine, "")}, why)
 }
 
 // hooksCallX7 reports whether any of the configuration's hooks runs x7 itself.

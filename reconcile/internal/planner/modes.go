@@ -64,12 +64,8 @@ func AddRepos(request Request, base *state.Base) (*Plan, error) {
 	if err := planAddedProjects(d, found); err != nil {
 		return nil, err
 	}
-	countedElsewhere, err := base.Others.CountedRepos()
-	if err != nil {
-		return nil, err
-	}
 	repos := declaredRepos(d)
-	if err := rejectCountedElsewhere(repos, countedElsewhere); err != nil {
+	if err := rejectSecondWorktree(base); err != nil {
 		return nil, err
 	}
 	if err := d.runTasks(repoTasks(d, repos)); err != nil {
@@ -84,7 +80,7 @@ func Switch(request Request, base *state.Base) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := state.ReadRuntimeFiles(base.StateDir)
+	found, err := base.ReadRuntimeFiles()
 	if err != nil {
 		return nil, err
 	}
@@ -121,11 +117,7 @@ func Check(request Request, base *state.Base) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	countedElsewhere, err := base.Others.CountedRepos()
-	if err != nil {
-		return nil, err
-	}
-	repos := withRecordedRepos(d, declaredRepos(d), countedElsewhere)
+	repos := withRecordedRepos(d, declaredRepos(d))
 	tasks := slices.Concat(fileTasks(d, files), keepTrackedSteps(request.Machine, repoTasks(d, repos)))
 	if err := d.runTasks(tasks); err != nil {
 		return nil, err
@@ -137,7 +129,7 @@ func Check(request Request, base *state.Base) (*Plan, error) {
 
 // Destroy plans to take out all that the base has put in. The line records stay.
 func Destroy(request Request, base *state.Base) (*Plan, error) {
-	found, err := state.ReadRuntimeFiles(base.StateDir)
+	found, err := base.ReadRuntimeFiles()
 	if err != nil {
 		return nil, err
 	}
@@ -152,18 +144,14 @@ func Destroy(request Request, base *state.Base) (*Plan, error) {
 	if recordsLost(base, found) || installedByNpmPackage {
 		base.Records = guessRecords(d, found.Projects.Doc, permit)
 	}
-	d.next.Installed, d.next.NeedsLauncher = false, false
+	d.next.Installed, d.next.NeedsLauncher, d.next.GitWants = false, false, nil
 
 	// The hooks go first, and then what they need.
 	files, err := withRecordedFiles(base, nil, permit)
 	if err != nil {
 		return nil, err
 	}
-	countedElsewhere, err := base.Others.CountedRepos()
-	if err != nil {
-		return nil, err
-	}
-	if err := replaceHooks(d, files, withRecordedRepos(d, nil, countedElsewhere)); err != nil {
+	if err := replaceHooks(d, files, withRecordedRepos(d, nil)); err != nil {
 		return nil, err
 	}
 	removeRuntimeFiles(d, found)
@@ -179,14 +167,16 @@ func Destroy(request Request, base *state.Base) (*Plan, error) {
 	return d.finish()
 }
 
-// Purge plans a Destroy that deletes the state folder too, line records included.
+// Purge plans a Destroy that deletes the state folder too, and the line records of each repository that no
+// other base counts.
 func Purge(request Request, base *state.Base) (*Plan, error) {
 	plan, err := Destroy(request, base)
 	if err != nil {
 		return nil, err
 	}
 	plan.Purge = true
-	plan.Purged, err = filesWithoutSteps(base.StateDirs(), plan.Transaction.Steps)
+	plan.PurgedRepos = reposToPurge(request.Machine, base)
+	plan.Purged, err = filesWithoutSteps(plan.FoldersToPurge(base), plan.Transaction.Steps)
 	if err != nil {
 		return nil, err
 	}
@@ -202,7 +192,7 @@ func beginInstall(request Request, base *state.Base, withLauncher bool) (*draft,
 	if err != nil {
 		return nil, state.RuntimeFiles{}, err
 	}
-	found, err := state.ReadRuntimeFiles(base.StateDir)
+	found, err := base.ReadRuntimeFiles()
 	if err != nil {
 		return nil, found, err
 	}
@@ -213,6 +203,7 @@ func beginInstall(request Request, base *state.Base, withLauncher bool) (*draft,
 	d.warn(advice.OnChangedPairing(base, config.File, found.Install.Doc.Config)...)
 
 	d.next.Installed, d.next.NeedsLauncher = true, withLauncher
+	d.next.GitWants = state.GitWantsOf(config)
 	// The base list is written first, so that any other base can find this apply's journal.
 	if err := planBaseList(d); err != nil {
 		return nil, found, err

@@ -20,7 +20,7 @@ type Plan struct {
 	Base          string `json:"base"`
 	Home          string `json:"home"`
 
-	// The plan is stale once one of the next four has changed, or the Before of one of its steps.
+	// The plan is stale once one of the next five has changed, or the Before of one of its steps.
 
 	// Serial is that of the base's records.
 	Serial int `json:"serial"`
@@ -30,13 +30,17 @@ type Plan struct {
 	Links map[string]string `json:"links,omitempty"`
 	// SharedClaims is the other bases' ClaimsDigest for the plan's Paths.
 	SharedClaims string `json:"shared,omitempty"`
+	// SharedGitHooks is their GitWantsDigest for the repositories that the base has, before or after the plan.
+	SharedGitHooks string `json:"shared_git_hooks,omitempty"`
 
 	Transaction *journal.Transaction `json:"transaction"`
 	// Records are stored together with the transaction. They are nil if the store is not needed.
 	Records *state.Records `json:"records,omitempty"`
 	// Purge is set if the state folder is deleted after the transaction.
 	Purge bool `json:"purge,omitempty"`
-	// Purged lists what is deleted with it, besides the files that have steps.
+	// PurgedRepos are the common git folders of the repositories whose line records are deleted with it.
+	PurgedRepos []string `json:"purged_repos,omitempty"`
+	// Purged lists what is deleted with them, besides the files that have steps.
 	Purged   []string `json:"purged,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 
@@ -48,4 +52,13 @@ type Plan struct {
 // Paths returns the editor files that the plan leaves as they are, and then the files that it changes.
 func (p *Plan) Paths() []string {
 	return append(slices.Sorted(maps.Keys(p.Unchanged)), journal.Paths(p.Transaction.Steps)...)
+}
+
+// FoldersToPurge returns the folders that a purge deletes. The state folder comes last, since its records name the others.
+func (p *Plan) FoldersToPurge(base *state.Base) []string {
+	var dirs []string
+	for _, commonDir := range p.PurgedRepos {
+		dirs = append(dirs, lineRecordsDir(commonDir))
+	}
+	return append(dirs, base.StateDirs()...)
 }

@@ -12,28 +12,25 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/githook"
 	"github.com/x7-code-line/x7/reconcile/internal/journal"
 	"github.com/x7-code-line/x7/reconcile/internal/state"
-	"github.com/x7-code-line/x7/reconcile/internal/store"
 	"github.com/x7-code-line/x7/schemas"
 )
 
 // hookedRepo is one repository whose git hooks the plan must look at.
 type hookedRepo struct {
 	repo schemas.Repository
-	// config is nil for a repository that only the records know. x7's hooks are taken out of it.
+	// config is nil for a repository that only the records know. This base's hooks are taken out of it.
 	config *desired.State
 }
 
 // declaredAndRecordedRepos lists the repositories that are to have git hooks, and those that no longer are.
 func declaredAndRecordedRepos(d *draft) ([]hookedRepo, error) {
-	countedElsewhere, err := d.base.Others.CountedRepos()
-	if err != nil {
-		return nil, err
-	}
 	declared := declaredRepos(d)
-	if err := rejectCountedElsewhere(declared, countedElsewhere); err != nil {
-		return nil, err
+	if len(declared) > 0 {
+		if err := rejectSecondWorktree(d.base); err != nil {
+			return nil, err
+		}
 	}
-	return withRecordedRepos(d, declared, countedElsewhere), nil
+	return withRecordedRepos(d, declared), nil
 }
 
 func declaredRepos(d *draft) []hookedRepo {
@@ -48,15 +45,14 @@ func declaredRepos(d *draft) []hookedRepo {
 	return repos
 }
 
-// withRecordedRepos appends the repositories that only the records know. It leaves out those that
-// are gone, and those that another base has come to count.
-func withRecordedRepos(d *draft, repos []hookedRepo, countedElsewhere map[string]string) []hookedRepo {
+// withRecordedRepos appends the repositories that only the records know. It leaves out those that are gone.
+func withRecordedRepos(d *draft, repos []hookedRepo) []hookedRepo {
 	declared := map[string]bool{}
 	for _, hooked := range repos {
 		declared[hooked.repo.CommonDir] = true
 	}
 	for _, gitDir := range slices.Sorted(maps.Keys(d.base.Records.Repos)) {
-		if declared[gitDir] || countedElsewhere[gitDir] != "" {
+		if declared[gitDir] {
 			continue
 		}
 		root := d.base.Records.Repos[gitDir].Root
@@ -81,25 +77,6 @@ func findRecordedRepo(root, gitDir string) (repo schemas.Repository, exists bool
 	return schemas.Repository{}, false
 }
 
-func rejectCountedElsewhere(repos []hookedRepo, countedElsewhere map[string]string) error {
-	for _, hooked := range repos {
-		if otherBase, counted := countedElsewhere[hooked.repo.CommonDir]; counted {
-			return countedElsewhereError(hooked.repo.Root, otherBase)
-		}
-	}
-	return nil
-}
-
-func countedElsewhereError(root, otherBase string) error {
-	if repo, isRepo := schemas.RepositoryAt(root); isRepo && repo.GitDir != repo.CommonDir {
-		return fmt.Errorf("%s is a worktree of a repository that the base %s counts, so its commits are counted already. "+
-			"Worktrees share their git hooks, and only that base's x7.yaml is applied: bring your changes into it and run "+
-			"`x7 apply` there, or run `x7 destroy` first to apply this one instead", root, otherBase)
-	}
-	return fmt.Errorf("%s is already counted by the base %s, and a repository has one base: take it out of repos in one "+
-		"of the two x7.yaml files and apply that, or run `x7 destroy` in %s", root, otherBase, otherBase)
-}
-
 func repoTasks(d *draft, repos []hookedRepo) []task {
 	var tasks []task
 	for _, hooked := range repos {
@@ -112,11 +89,15 @@ func repoTasks(d *draft, repos []hookedRepo) []task {
 // with the repository's new record.
 func planGitHooks(m schemas.Machine, base *state.Base, hooked hookedRepo) (taskResult, error) {
 	repo, config := hooked.repo, hooked.config
-	record, err := store.Decode[githook.Record](base.StorePath, base.Records.Repos[repo.CommonDir].Record)
+	combined, unknownBase := combinedConfig(m, base, hooked)
+	if unknownBase != "" {
+		return leaveGitHooks(base, hooked, unknownBase), nil
+	}
+	record, err := combinedRecord(base, repo)
 	if err != nil {
 		return taskResult{}, err
 	}
-	planned, err := githook.Plan(githook.Request{Machine: m, Repo: repo, State: config, Record: record})
+	planned, err := githook.Plan(githook.Request{Machine: m, Repo: repo, State: keepOtherSidesBase(base, repo, combined), Record: record})
 	if err != nil {
 		return taskResult{}, err
 	}
@@ -147,4 +128,17 @@ func planGitHooks(m schemas.Machine, base *state.Base, hooked hookedRepo) (taskR
 		repo.CommonDir: {Root: repo.Root, Identity: state.RepoIdentity(repo), Record: nextRecord},
 	}
 	return result, err
+}
+
+// leaveGitHooks plans no change for a repository whose hooks hold another base's commands that x7 has no record of.
+func leaveGitHooks(base *state.Base, hooked hookedRepo, otherBase string) taskResult {
+	repo := hooked.repo
+	result := taskResult{warnings: []string{fmt.Sprintf("The git hooks of %s are left as they are, because x7 has no record of "+
+		"what the base %s wants in them. Run `x7 apply` there to bring them up to date.", repo.Root, otherBase)}}
+	if hooked.config != nil {
+		result.repos = map[string]state.RepoRecord{
+			repo.CommonDir: {Root: repo.Root, Identity: state.RepoIdentity(repo), Record: base.Records.Repos[repo.CommonDir].Record},
+		}
+	}
+	return result
 }

@@ -42,13 +42,13 @@ func planIgnoreFile(d *draft) {
 // install.json last, because hooks take the folder for a base as soon as that file is there.
 func planRuntimeFiles(d *draft, found state.RuntimeFiles) error {
 	config := d.request.Config
-	if err := planStateFile(d, found.Projects, projectsDoc(nil, config.Repos), whyProjects); err != nil {
+	if err := planStateFile(d, found.Projects, projectsDoc(d.base, nil, config.Repos), whyProjects); err != nil {
 		return err
 	}
 	if err := planStateFile(d, found.HookState, hookStateDoc(config), whyHookState); err != nil {
 		return err
 	}
-	upToDate := found.Install.Valid && found.Install.Doc.Config == config.File
+	upToDate := found.Install.Valid && found.Install.Doc.Config == config.File && found.Install.Doc.Origin == d.base.Origin
 	if upToDate && !d.request.Reinstall {
 		return nil
 	}
@@ -59,7 +59,7 @@ func planRuntimeFiles(d *draft, found state.RuntimeFiles) error {
 // It writes the runtime's other files only where the base lacks them.
 func planAddedProjects(d *draft, found state.RuntimeFiles) error {
 	config := d.request.Config
-	if err := planStateFile(d, found.Projects, projectsDoc(found.Projects.Doc.Projects, config.Repos), whyProjects); err != nil {
+	if err := planStateFile(d, found.Projects, projectsDoc(d.base, found.Projects.Doc.Projects, config.Repos), whyProjects); err != nil {
 		return err
 	}
 	if !found.HookState.Valid {
@@ -79,6 +79,10 @@ func planEnabled(d *draft, found state.File[schemas.HookState]) error {
 	if found.Valid {
 		doc = found.Doc
 		doc.GitHooksEnabled = d.request.Config.Enabled
+		doc.Explicit = slices.DeleteFunc(slices.Clone(doc.Explicit), func(key string) bool { return key == "enabled" })
+		if doc.GitHooksEnabled {
+			doc.Explicit = slices.Sorted(slices.Values(append(doc.Explicit, "enabled")))
+		}
 	}
 	return planStateFile(d, found, doc, whyHookState)
 }
@@ -90,7 +94,7 @@ func removeRuntimeFiles(d *draft, found state.RuntimeFiles) {
 }
 
 // projectsDoc lists those of the kept projects that are not among the repositories, and then the repositories.
-func projectsDoc(kept []schemas.Project, repos []schemas.Repository) schemas.Projects {
+func projectsDoc(base *state.Base, kept []schemas.Project, repos []schemas.Repository) schemas.Projects {
 	projects := []schemas.Project{}
 	for _, project := range kept {
 		declared := slices.ContainsFunc(repos, func(repo schemas.Repository) bool { return repo.CommonDir == project.GitDir })
@@ -101,7 +105,7 @@ func projectsDoc(kept []schemas.Project, repos []schemas.Repository) schemas.Pro
 	for _, repo := range repos {
 		projects = append(projects, schemas.Project{Path: repo.Root, GitDir: repo.CommonDir})
 	}
-	return schemas.Projects{FormatVersion: schemas.FormatVersion, Projects: projects}
+	return schemas.Projects{FormatVersion: schemas.FormatVersion, Origin: base.Origin, Projects: projects}
 }
 
 func hookStateDoc(config *desired.State) schemas.HookState {
@@ -110,6 +114,9 @@ func hookStateDoc(config *desired.State) schemas.HookState {
 		GitHooksEnabled: config.Enabled,
 		Notes:           config.Notes,
 		Ignore:          append([]string{}, config.Ignore...), // An empty list is written as [], not null.
+		PushNotes:       config.PushNotes,
+		Disclose:        config.Disclose,
+		Explicit:        config.Explicit,
 	}
 }
 
@@ -117,6 +124,7 @@ func installDoc(request Request) schemas.Install {
 	doc := schemas.Install{
 		FormatVersion: schemas.FormatVersion,
 		Config:        request.Config.File,
+		Origin:        schemas.OriginOf(request.Machine, request.Config.Base),
 		InstalledAt:   time.Now().UTC().Format("2006-01-02T15:04:05.000Z07:00"),
 	}
 	if binary := launcher.Binary(request.Machine, request.Executable); binary != "" {

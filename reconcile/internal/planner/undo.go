@@ -33,9 +33,6 @@ func Undo(request Request, base *state.Base) (*Plan, error) {
 	}
 	d.next = last.RecordsBefore.Clone()
 	d.next.Folders = append(d.next.Folders, base.Records.Folders...)
-	if err := rejectRestoringCountedRepos(base, d.next); err != nil {
-		return nil, err
-	}
 	if err := planBaseList(d); err != nil {
 		return nil, err
 	}
@@ -54,8 +51,9 @@ func checkUndoable(base *state.Base, last state.LastApply) error {
 	if len(last.Steps) == 0 {
 		return fmt.Errorf("there is nothing to undo in %s: x7 remembers only the last apply or destroy", base.Dir)
 	}
-	if last.SharedClaims != base.Others.ClaimsDigest(journal.Paths(last.Steps)) {
-		return errors.New("cannot undo: another base has come to share a file of the last apply, or has left one. " +
+	sharedGitHooks := base.Others.GitWantsDigest(state.ReposOfEither(last.RecordsBefore, base.Records))
+	if last.SharedClaims != base.Others.ClaimsDigest(journal.Paths(last.Steps)) || last.SharedGitHooks != sharedGitHooks {
+		return errors.New("cannot undo: another base has come to share a file or a repository of the last apply, or has left one. " +
 			"Change x7.yaml back and apply instead")
 	}
 	for gitDir, repo := range last.RecordsBefore.Repos {
@@ -82,19 +80,5 @@ func planReversal(d *draft, step journal.Step) error {
 		reversal.After.Mode = reversal.Before.Mode
 	}
 	d.add(reversal)
-	return nil
-}
-
-// rejectRestoringCountedRepos keeps an undo from giving a repository a second base.
-func rejectRestoringCountedRepos(base *state.Base, restored state.Records) error {
-	countedElsewhere, err := base.Others.CountedRepos()
-	if err != nil {
-		return err
-	}
-	for gitDir, repo := range restored.Repos {
-		if otherBase, counted := countedElsewhere[gitDir]; counted {
-			return fmt.Errorf("cannot undo: %w", countedElsewhereError(repo.Root, otherBase))
-		}
-	}
 	return nil
 }

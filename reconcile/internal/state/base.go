@@ -3,6 +3,7 @@
 package state
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -20,6 +21,8 @@ type Base struct {
 	Dir       string
 	StateDir  string
 	StorePath string // state.db
+	// Origin is that of the files which this machine writes for the base.
+	Origin schemas.Origin
 	// LegacyStateDir is a state folder in the working tree of a base that now keeps its state in the
 	// git folder. It is empty if there is none.
 	LegacyStateDir string
@@ -31,7 +34,7 @@ type Base struct {
 	OthersWithJournal []string
 
 	Records   Records
-	OwnsStore bool   // The store was written for this base, at its present path.
+	OwnsStore bool   // The store was written for this base, at its present path and with this home folder.
 	MovedFrom string // The base had this path when its records were written.
 	// StoreUnusable is set if the store is damaged or someone else's. The next write sets it aside.
 	StoreUnusable bool
@@ -54,7 +57,7 @@ func ReadBase(m schemas.Machine, dir string) (*Base, error) {
 		return nil, err
 	}
 	b := EmptyBase(dir)
-	b.List = list
+	b.Origin, b.List = schemas.OriginOf(m, dir), list
 	b.Listed = slices.Contains(list.Doc.Bases, dir)
 
 	if b.stateInGitFolder() {
@@ -70,7 +73,7 @@ func ReadBase(m schemas.Machine, dir string) (*Base, error) {
 		return nil, err
 	}
 
-	b.Others, b.OthersWithJournal, err = readOtherBases(list.Doc.Bases, dir)
+	b.Others, b.OthersWithJournal, err = readOtherBases(m, list.Doc.Bases, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -85,6 +88,12 @@ func (b *Base) stateInGitFolder() bool {
 // StateDirTrusted reports whether the state folder is known to be of this user's making.
 func (b *Base) StateDirTrusted() bool {
 	return b.Listed || b.stateInGitFolder()
+}
+
+// WasListedAt reports whether dir is on the base list. For a folder that is gone, that tells a base which
+// this user has moved from one that only another machine has at that path.
+func (b *Base) WasListedAt(dir string) bool {
+	return slices.Contains(b.List.Doc.Bases, dir)
 }
 
 // StateDirs returns the legacy state folder, if there is one, and the state folder.
@@ -142,13 +151,13 @@ func (b *Base) acceptRecords(found Records, storeDir string) {
 	case found.Base == "":
 		// Nothing has been recorded yet.
 	case samePath && (b.StateDirTrusted() || sameFolder):
-		b.Records = found
-		b.OwnsStore = storeDir == b.StateDir
-	case !samePath && !isInstalled(found.Base) && (sameFolder || slices.Contains(b.List.Doc.Bases, found.Base)):
-		b.Records = found.forMovedBase(b.Dir)
+		b.Records = found.seenFrom(b.Origin, false, b.Listed)
+		b.OwnsStore = storeDir == b.StateDir && cmp.Or(found.Home, b.Origin.Home) == b.Origin.Home
+	case !samePath && !isInstalled(found.Base) && (sameFolder || b.WasListedAt(found.Base)):
+		b.Records = found.seenFrom(b.Origin, true, b.Listed)
 		b.MovedFrom = found.Base
 	case b.StateDirTrusted():
-		b.Records = found.forCopiedBase(b.Dir)
+		b.Records = found.seenFrom(b.Origin, false, b.Listed)
 	default:
 		path := filepath.Join(storeDir, schemas.OwnershipDB)
 		b.IgnoreStore(fmt.Sprintf("%s was not written in this folder, and %s is not on the base list", path, b.Dir))

@@ -55,7 +55,9 @@ func ReadBaseList(m schemas.Machine) (File[schemas.BaseList], error) {
 	if err != nil {
 		return File[schemas.BaseList]{}, err
 	}
-	return ReadFile[schemas.BaseList](path)
+	list, err := ReadFile[schemas.BaseList](path)
+	list.Doc = list.Doc.SeenFrom(m)
+	return list, err
 }
 
 // Exists reports whether anything was found at the file's path.
@@ -97,7 +99,29 @@ type RuntimeFiles struct {
 	HookState File[schemas.HookState]
 }
 
-// ReadRuntimeFiles reads the files in a state folder.
+// ReadRuntimeFiles reads the files in the base's state folder, with their paths as this machine sees them.
+func (b *Base) ReadRuntimeFiles() (RuntimeFiles, error) {
+	found, err := ReadRuntimeFiles(b.StateDir)
+	install, projects := &found.Install.Doc, &found.Projects.Doc
+	install.Config = install.Origin.Translate(install.Config, b.Origin)
+	for i, project := range projects.Projects {
+		projects.Projects[i] = project.SeenFrom(projects.Origin, b.Origin)
+	}
+	install.Origin, projects.Origin = b.originAfterTranslation(install.Origin), b.originAfterTranslation(projects.Origin)
+	return found, err
+}
+
+// originAfterTranslation returns the base's own origin if a file can stay as it was written elsewhere, so
+// that a container and its host do not rewrite each other's files. A file has to be written afresh if
+// this user has moved or copied the base.
+func (b *Base) originAfterTranslation(written schemas.Origin) schemas.Origin {
+	if written.Base != b.Dir && b.WasListedAt(written.Base) {
+		return written
+	}
+	return b.Origin
+}
+
+// ReadRuntimeFiles reads the files in a state folder as they were written.
 func ReadRuntimeFiles(stateDir string) (RuntimeFiles, error) {
 	install, err := ReadFile[schemas.Install](filepath.Join(stateDir, schemas.InstallFile))
 	if err != nil {

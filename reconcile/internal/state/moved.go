@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,30 +11,34 @@ import (
 	"github.com/x7-code-line/x7/schemas"
 )
 
-// forMovedBase returns the records as they hold now that their base has moved to dir. What lay
-// inside the base came along. What lay outside came along too if a folder above the base has moved.
-func (r Records) forMovedBase(dir string) Records {
-	return r.mapPaths(func(path string) (string, bool) {
-		relative, err := filepath.Rel(r.Base, path)
-		moved := filepath.Join(dir, relative)
-		if disk.Within(r.Base, path) || (err == nil && !disk.Exists(path) && disk.Exists(moved)) {
-			return moved, true
-		}
-		return path, true
-	})
+// pathMapping returns a recorded path's new place, and whether the base still owns what is there.
+type pathMapping func(path string) (to string, keep bool)
+
+// seenFrom returns the records as they hold for a base at another path, or with another home folder.
+// The base has either moved from the recorded place, or is a copy of what is still there.
+func (r Records) seenFrom(here schemas.Origin, hasMoved, isListed bool) Records {
+	written := schemas.Origin{Base: r.Base, Home: cmp.Or(r.Home, here.Home)}
+	homeNow, _ := written.CameAlong(written.Home, here)
+	if homeNow != here.Home && written.Home != here.Home {
+		r = r.forOtherHome(here.Home, isListed)
+		written.Home = here.Home
+	}
+	switch {
+	case written == here:
+		return r
+	case hasMoved:
+		return r.mapPaths(func(path string) (string, bool) { return written.Translate(path, here), true })
+	}
+	return r.mapPaths(inCopy(written, here))
 }
 
-// forCopiedBase returns the records as they hold for a copy, in dir, of their base. What lies
-// outside the base, or behind a symlink in the copy, still belongs to the original.
-func (r Records) forCopiedBase(dir string) Records {
-	return r.mapPaths(func(path string) (string, bool) {
-		relative, err := filepath.Rel(r.Base, path)
-		if err != nil || !disk.Within(r.Base, path) {
-			return path, false
-		}
-		copied := filepath.Join(dir, relative)
-		return copied, schemas.RealPath(copied) == copied
-	})
+// inCopy maps the paths that were copied along with a base or a home folder. Any other, and one that
+// lies behind a symlink in the copy, still belongs to the original.
+func inCopy(original, copied schemas.Origin) pathMapping {
+	return func(path string) (string, bool) {
+		to, cameAlong := original.CameAlong(path, copied)
+		return to, cameAlong && schemas.RealPath(to) == to
+	}
 }
 
 // FollowMovedRepos updates the base's records for each repository that has been renamed within its
@@ -99,7 +104,7 @@ func RepoIdentity(repo schemas.Repository) string {
 
 // mapPaths returns the records with each path replaced by its new one, and without the entries that
 // newPath does not keep.
-func (r Records) mapPaths(newPath func(path string) (to string, keep bool)) Records {
+func (r Records) mapPaths(newPath pathMapping) Records {
 	next := r
 	next.Files, next.Repos, next.Folders = map[string]FileRecord{}, map[string]RepoRecord{}, nil
 	for path, record := range r.Files {
@@ -119,5 +124,12 @@ func (r Records) mapPaths(newPath func(path string) (to string, keep bool)) Reco
 		}
 	}
 	slices.Sort(next.Folders)
+	next.FormerRepos = nil
+	for _, gitDir := range r.FormerRepos {
+		if to, keep := newPath(gitDir); keep {
+			next.FormerRepos = append(next.FormerRepos, to)
+		}
+	}
+	next.GitWants = r.GitWants.mapPaths(newPath)
 	return next
 }

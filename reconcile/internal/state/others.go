@@ -1,6 +1,8 @@
 package state
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -12,8 +14,11 @@ import (
 
 // OtherBase is another of the user's installed bases.
 type OtherBase struct {
-	Dir     string
-	Records Records
+	Dir        string
+	ConfigFile string // This is the x7.yaml that it was last applied from, or "".
+	Records    Records
+	// counted holds the common git folders of the repositories that it counts.
+	counted map[string]bool
 }
 
 // OtherBases are the user's installed bases, except the one that is being planned.
@@ -21,17 +26,18 @@ type OtherBases []OtherBase
 
 // readOtherBases reads every listed base but self. It also returns the bases whose store holds a
 // journal, which need not be installed: their first apply may have been killed.
-func readOtherBases(listed []string, self string) (others OtherBases, withJournal []string, err error) {
+func readOtherBases(m schemas.Machine, listed []string, self string) (others OtherBases, withJournal []string, err error) {
 	for _, dir := range listed {
 		if dir == self || schemas.RealPath(dir) == self {
 			continue
 		}
-		path := filepath.Join(schemas.StateDir(dir), schemas.OwnershipDB)
+		opened, installed := schemas.OpenBase(m, dir)
+		path := filepath.Join(cmp.Or(opened.StateDir, schemas.StateDir(dir)), schemas.OwnershipDB)
 		documents, err := store.Read(path, store.Records, store.Journal)
 		if documents[store.Journal] != nil {
 			withJournal = append(withJournal, dir)
 		}
-		if !isInstalled(dir) {
+		if !installed {
 			continue
 		}
 		var records Records
@@ -41,28 +47,51 @@ func readOtherBases(listed []string, self string) (others OtherBases, withJourna
 		if err != nil && !errors.Is(err, store.ErrDamaged) {
 			return nil, nil, fmt.Errorf("cannot tell what the base %s has installed: %w", dir, err)
 		}
-		if err != nil || records.Base != dir {
+		if err != nil || records.Base == "" {
 			// Without the base's records, assume that its hooks call the launcher, so that it stays.
-			records = Records{NeedsLauncher: true}
+			records = Records{Base: dir, NeedsLauncher: true}
 		}
-		others = append(others, OtherBase{Dir: dir, Records: records})
+		hasMoved := records.Base != dir && !isInstalled(records.Base)
+		install, _ := opened.Install(m) // A damaged file names no x7.yaml.
+		other := OtherBase{
+			Dir:        dir,
+			ConfigFile: install.Config,
+			Records:    records.seenFrom(schemas.OriginOf(m, dir), hasMoved, true),
+			counted:    map[string]bool{},
+		}
+		for _, project := range opened.Projects {
+			other.counted[project.GitDir] = true
+		}
+		others = append(others, other)
 	}
 	return others, withJournal, nil
 }
 
-// CountedRepos maps the common git folder of each repository that one of the bases counts to that base.
-func (others OtherBases) CountedRepos() (map[string]string, error) {
-	counted := map[string]string{}
+// WithHooksIn returns those of the bases that count a repository, or have declared git hooks in it.
+func (others OtherBases) WithHooksIn(commonDir string) OtherBases {
+	var sharing OtherBases
 	for _, other := range others {
-		projects, err := ReadFile[schemas.Projects](filepath.Join(schemas.StateDir(other.Dir), schemas.ProjectsFile))
-		if err != nil {
-			return nil, err
-		}
-		for _, project := range projects.Doc.Projects {
-			counted[project.GitDir] = other.Dir
+		if _, isRecorded := other.Records.Repos[commonDir]; isRecorded || other.counted[commonDir] {
+			sharing = append(sharing, other)
 		}
 	}
-	return counted, nil
+	return sharing
+}
+
+// GitWantsDigest returns a hash that changes whenever one of the bases changes what it wants in one of the
+// repositories, or "" if they want nothing there.
+func (others OtherBases) GitWantsDigest(commonDirs []string) string {
+	var wants []byte
+	for _, commonDir := range commonDirs {
+		for _, other := range others.WithHooksIn(commonDir) {
+			text, _ := json.Marshal(other.Records.GitWants) // It has been read from JSON.
+			wants = fmt.Appendf(wants, "%s\n%s\n%s\n", commonDir, other.Dir, text)
+		}
+	}
+	if wants == nil {
+		return ""
+	}
+	return disk.Sum(wants)
 }
 
 // ClaimsDigest returns a hash that changes whenever one of the bases changes what it owns in one of

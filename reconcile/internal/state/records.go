@@ -14,12 +14,19 @@ import (
 // Records is the store's Records document. It says what one base has put on the machine.
 type Records struct {
 	Base     string `json:"base"`
-	Identity uint64 `json:"identity"` // The state folder's disk.Identity tells a move from a copy.
-	Serial   int    `json:"serial"`   // Each apply adds one.
+	Home     string `json:"home,omitempty"` // This is the home folder of whoever applied last.
+	Identity uint64 `json:"identity"`       // The state folder's disk.Identity tells a move from a copy.
+	Serial   int    `json:"serial"`         // Each apply adds one.
 
 	Files   map[string]FileRecord `json:"files,omitempty"`   // The key is the final target of any symlinks.
 	Repos   map[string]RepoRecord `json:"repos,omitempty"`   // The key is the common git folder.
 	Folders []string              `json:"folders,omitempty"` // x7 made these folders. They are sorted.
+
+	// GitWants is nil in the first release's records.
+	GitWants *GitWants `json:"git_wants,omitempty"`
+	// FormerRepos are the common git folders of repositories that the base has left, and that have line records.
+	FormerRepos []string               `json:"former_repos,omitempty"`
+	OtherHomes  map[string]HomeRecords `json:"other_homes,omitempty"` // The key is the home folder.
 
 	Installed     bool `json:"installed,omitempty"`
 	NeedsLauncher bool `json:"needs_launcher,omitempty"`
@@ -51,11 +58,18 @@ func (r Records) Clone() Records {
 	return clone
 }
 
+// ReposOfEither returns the common git folders of the repositories in either of two records, sorted.
+func ReposOfEither(a, b Records) []string {
+	gitDirs := slices.AppendSeq(slices.Collect(maps.Keys(a.Repos)), maps.Keys(b.Repos))
+	slices.Sort(gitDirs)
+	return slices.Compact(gitDirs)
+}
+
 // SameClaims reports whether two records own the same things.
 func (r Records) SameClaims(other Records) bool {
 	// Without this option, cmp compares each record byte by byte, through reflection.
 	asText := cmp.Comparer(func(a, b json.RawMessage) bool { return string(a) == string(b) })
-	other.Base, other.Identity, other.Serial = r.Base, r.Identity, r.Serial
+	other.Base, other.Home, other.Identity, other.Serial = r.Base, r.Home, r.Identity, r.Serial
 	return cmp.Equal(r.Clone(), other.Clone(), asText)
 }
 
@@ -65,6 +79,8 @@ type LastApply struct {
 	RecordsBefore Records        `json:"records"`
 	// SharedClaims is the other bases' ClaimsDigest for the steps' files, at the time of the apply.
 	SharedClaims string `json:"shared"`
+	// SharedGitHooks is their GitWantsDigest for the base's repositories, at the time of the apply.
+	SharedGitHooks string `json:"shared_git_hooks,omitempty"`
 }
 
 // ReadLastApply returns the base's last apply. It has no steps if there is nothing to undo.

@@ -26,7 +26,7 @@ func locate(m schemas.Machine, name string) (string, error) {
 		// A personal hook fires in every folder that its user opens, a stranger's clone included.
 		// x7 anchors the paths that it writes there; this one was written by hand.
 		for base := range schemas.Bases(m) {
-			folders = append(folders, baseFolders(base)...)
+			folders = append(folders, baseFolders(m, base)...)
 		}
 		if len(folders) == 0 {
 			return "", fmt.Errorf("%s is named in %s, so only a base may supply it, and there is none: "+
@@ -75,7 +75,7 @@ func projectFolders(m schemas.Machine, stem string) []string {
 		if !around && !sameRepo && !byName && !base.Counts(repo) {
 			continue
 		}
-		served = append(served, baseFolders(base)...)
+		served = append(served, baseFolders(m, base)...)
 		holdsBase = holdsBase || sameRepo
 		if top == "" && around {
 			top = base.Dir
@@ -92,9 +92,8 @@ func projectFolders(m schemas.Machine, stem string) []string {
 }
 
 // baseFolders returns a base's own folder, and that of its x7.yaml.
-func baseFolders(base schemas.Base) []string {
-	var install schemas.Install
-	err := schemas.ReadState(filepath.Join(base.StateDir, schemas.InstallFile), &install)
+func baseFolders(m schemas.Machine, base schemas.Base) []string {
+	install, err := base.Install(m)
 	if err != nil || !filepath.IsAbs(install.Config) {
 		return []string{base.Dir}
 	}

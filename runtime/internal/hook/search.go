@@ -89,9 +89,7 @@ func (s *search) near(dirs []string) {
 				s.project(in.base, project, beneath)
 			}
 		}
-		var list schemas.BaseList
-		_ = schemas.ReadState(schemas.BaseListPath(s.machine), &list) // without it there is no other base
-		s.named(slices.DeleteFunc(list.Bases, func(base string) bool { return !beneath(base) }))
+		s.named(slices.DeleteFunc(schemas.ListedBases(s.machine), func(base string) bool { return !beneath(base) }))
 	}
 }
 

@@ -127,8 +127,8 @@ func (c *checkup) checkOtherBases(examinedDir string) (appliedFrom string) {
 		if base.Dir == examinedDir {
 			continue
 		}
-		var install schemas.Install
-		if err := schemas.ReadState(filepath.Join(base.StateDir, schemas.InstallFile), &install); err != nil {
+		install, err := base.Install(m)
+		if err != nil {
 			continue
 		}
 		var config *desired.State
