@@ -1,8 +1,8 @@
 package schemas
 
 import (
+	"cmp"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 )
@@ -48,6 +48,8 @@ type Files struct {
 	Manifest, ManifestJSON string
 
 	NoUserScope bool
+	// UserDir is the user folder under the home folder, where that is not Dir. XDG_CONFIG_HOME replaces a leading .config.
+	UserDir     string
 	UserDirVar  string // a variable that replaces the user folder
 	UserHomeVar string // a variable that replaces the home folder above Dir
 
@@ -64,10 +66,15 @@ const (
 	FromStartFolder Loads = iota
 	FromGitRootDown
 	FromWorkspaceRoot
+	FromGitRoot
 )
 
 // Shape is the structure of an editor's hooks file.
 type Shape struct {
+	// Plugin is set for an editor that takes code in place of a hooks file. It names the source of the
+	// editor's own part of the plugin. The rest of the Shape then describes the plugin's table of hooks.
+	Plugin string
+
 	Keys HookKeys
 
 	HooksKey string // the top-level key above the events; "" if they are the top level
@@ -78,6 +85,7 @@ type Shape struct {
 	TimeoutUnit  time.Duration
 	WholeTimeout bool          // a fraction of the unit is rejected
 	MaxTimeout   time.Duration // 0 if there is no limit
+	CutOff       time.Duration // a longer timeout is accepted, but the hook is ended after this; 0 if never
 
 	// CommandKeys gives, by OS, the handler field that replaces "command" there.
 	CommandKeys map[string]string
@@ -133,20 +141,6 @@ type Rules struct {
 	AlsoRuns                    string   // another editor whose hooks it runs too
 }
 
-// Editors returns every editor that x7 knows. Callers must not change them.
-func Editors() []*Editor {
-	return []*Editor{cursor(), codex(), claude(), gemini(), xCode()}
-}
-
-// EditorNamed finds an editor by its name, in any letter case. It returns nil for an unknown one.
-func EditorNamed(name string) *Editor {
-	editors := Editors()
-	if i := slices.IndexFunc(editors, func(e *Editor) bool { return strings.EqualFold(e.Name, name) }); i >= 0 {
-		return editors[i]
-	}
-	return nil
-}
-
 // UserDir returns the folder of the user's own files for this editor.
 func (e *Editor) UserDir(m Machine) string {
 	if dir := m.Getenv(e.Files.UserDirVar); e.Files.UserDirVar != "" && dir != "" {
@@ -155,5 +149,18 @@ func (e *Editor) UserDir(m Machine) string {
 	if home := m.Getenv(e.Files.UserHomeVar); e.Files.UserHomeVar != "" && home != "" {
 		return filepath.Join(home, e.Files.Dir)
 	}
-	return filepath.Join(m.Home, e.Files.Dir)
+	config := m.Getenv("XDG_CONFIG_HOME")
+	if below, inConfig := strings.CutPrefix(e.Files.UserDir, ".config/"); inConfig && config != "" {
+		return filepath.Join(config, below)
+	}
+	return filepath.Join(m.Home, cmp.Or(e.Files.UserDir, e.Files.Dir))
+}
+
+// CountingTimeout returns how long the editor waits for one of x7's counting hooks.
+func (e *Editor) CountingTimeout() time.Duration {
+	timeout := 30 * time.Second
+	if e.Shape.Plugin != "" {
+		timeout = pluginPatience
+	}
+	return min(timeout, cmp.Or(e.Shape.MaxTimeout, e.Shape.CutOff, timeout))
 }

@@ -7,6 +7,8 @@ type Payload struct {
 	Tool, Input, CallID                  string
 	// Transcript is the path of the conversation's file, in which Transcripts.Model names the model.
 	Transcript string
+	// Agent is set where several editors share one format. It is the field in which the sender names itself.
+	Agent string
 	// Signature is a field that only this editor sends. It tells the editor apart when it runs
 	// another editor's hooks.
 	Signature string
@@ -39,6 +41,9 @@ func (e *Editor) PayloadFormats() []PayloadFormat {
 	if e.Payload.Signature != "" {
 		usual.Marks = []Condition{{Field: e.Payload.Signature}}
 	}
+	if e.Payload.Agent != "" {
+		usual.Marks = []Condition{{Field: "format_version", Is: "1"}, {Field: e.Payload.Agent, Is: e.Name}}
+	}
 	if e.OtherFormats == nil {
 		return []PayloadFormat{usual}
 	}
@@ -63,6 +68,8 @@ type ToolInput struct {
 	Path, Content []string
 	// Old and New hold a replacement. New wins over Content if Old is present.
 	Old, New []string
+	// InsertAt is present if Content is only added to the file.
+	InsertAt []string
 	// ReplaceAll is true, or a number above 1, if every occurrence of Old is replaced.
 	ReplaceAll []string
 	// NewLine holds the whole line in which a replacement ends up.

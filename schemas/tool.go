@@ -20,8 +20,8 @@ type Tools struct {
 	Edit, Shell []string
 	// An MCP tool's name starts with mcpPrefix and holds mcpInfix. If both are empty, no name tells.
 	mcpPrefix, mcpInfix string
-	// mcpUnless lists the editor's tools that change no file. If it is set, every tool that the
-	// description does not name is an MCP tool.
+	// mcpUnless lists the editor's own tools that would otherwise pass for MCP tools. If it is set and
+	// no name tells, every tool that the description does not name is an MCP tool.
 	mcpUnless []string
 	// wholeNames is set where a matcher such as A|B matches whole names and is not a regex.
 	wholeNames bool
@@ -47,10 +47,10 @@ func (t Tools) Kind(name string) ToolKind {
 
 func (t Tools) isMCP(name string) bool {
 	switch {
-	case t.mcpUnless != nil:
-		return name != "" && !slices.Contains(t.mcpUnless, name)
-	case t.mcpPrefix == "" && t.mcpInfix == "":
+	case name == "" || slices.Contains(t.mcpUnless, name):
 		return false
+	case t.mcpPrefix == "" && t.mcpInfix == "":
+		return t.mcpUnless != nil
 	}
 	return strings.HasPrefix(name, t.mcpPrefix) && strings.Contains(name, t.mcpInfix)
 }
@@ -71,12 +71,12 @@ func (t Tools) Matcher(kinds ...ToolKind) string {
 	}
 	if withMCP {
 		switch {
-		case t.mcpUnless != nil:
-			names = append(names, ".*")
 		case t.mcpInfix != "":
 			names = append(names, t.mcpPrefix+".*"+t.mcpInfix+".*")
 		case t.mcpPrefix != "":
 			names = append(names, t.mcpPrefix+".*")
+		case t.mcpUnless != nil:
+			names = append(names, ".*")
 		}
 	}
 	return "^(" + strings.Join(names, "|") + ")$"

@@ -51,6 +51,18 @@ func (w *workplace) payload(event schemas.Event, call toolCall) jsonObject {
 		name, input := tool("shell", "writeFile", jsonObject{"filePath": call.path, "content": call.after})
 		payload = jsonObject{"event": named("UserPromptSubmit", "PreToolUse", "PostToolUse", "TurnComplete"), "session": jsonObject{"cwd": w.dir}}
 		toolFields = jsonObject{"tool": jsonObject{"name": name, "args": input, "callId": call.id}}
+	case "opencode", "kilo":
+		name, input := tool("bash", "write", jsonObject{"filePath": call.path, "content": call.after})
+		payload, toolFields = w.agentEvent(event), jsonObject{"tool": jsonObject{"name": name, "input": input, "id": call.id}}
+	case "pi":
+		name, input := tool("bash", "write", jsonObject{"path": call.path, "content": call.after})
+		payload, toolFields = w.agentEvent(event), jsonObject{"tool": jsonObject{"name": name, "input": input, "id": call.id}}
+	case "cline":
+		name, input := tool("run_commands", "apply_patch", jsonObject{"input": patchOf(call)})
+		if call.path == "" {
+			input = jsonObject{"commands": []string{call.command}}
+		}
+		payload, toolFields = w.agentEvent(event), jsonObject{"tool": jsonObject{"name": name, "input": input, "id": call.id}}
 	default:
 		w.fail("payloads_test.go does not say what %s sends", w.editor.Name)
 		return nil
@@ -59,6 +71,11 @@ func (w *workplace) payload(event schemas.Event, call toolCall) jsonObject {
 		maps.Copy(payload, toolFields)
 	}
 	return payload
+}
+
+// agentEvent returns what x7's plugins send with every event.
+func (w *workplace) agentEvent(event schemas.Event) jsonObject {
+	return jsonObject{"format_version": 1, "agent": w.editor.Name, "event": event, "conversation": w.conversation, "cwd": w.dir}
 }
 
 // patchOf writes a call in the notation of apply_patch, whose hunks have no line numbers.
@@ -85,9 +102,13 @@ func patchOf(call toolCall) string {
 // shellEnv returns what the editor adds to the environment of its shell tool.
 func (w *workplace) shellEnv() []string {
 	return map[string][]string{
-		"claude": {"CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID=" + w.conversation},
-		"codex":  {"CODEX_THREAD_ID=" + w.conversation},
-		"gemini": {"GEMINI_CLI=1"},
-		"cursor": {"CURSOR_AGENT=1", "CURSOR_CONVERSATION_ID=" + w.conversation},
+		"claude":   {"CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID=" + w.conversation},
+		"codex":    {"CODEX_THREAD_ID=" + w.conversation},
+		"gemini":   {"GEMINI_CLI=1"},
+		"cursor":   {"CURSOR_AGENT=1", "CURSOR_CONVERSATION_ID=" + w.conversation},
+		"opencode": {"OPENCODE=1", "OPENCODE_PID=100", "X7_CONVERSATION=" + w.conversation},
+		"kilo":     {"OPENCODE=1", "KILO=1", "KILO_PID=100", "X7_CONVERSATION=" + w.conversation},
+		"pi":       {"PI_CODING_AGENT=true", "PI_SESSION_ID=" + w.conversation},
+		"cline":    {"CLINE_CONNECTOR_CLI_LAUNCH={}"},
 	}[w.editor.Name]
 }

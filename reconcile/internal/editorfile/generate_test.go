@@ -25,10 +25,13 @@ func someOf[T comparable](t *rapid.T, label string, atLeast int, choices ...T) [
 
 func maybe(t *rapid.T, label string) bool { return rapid.Bool().Draw(t, label) }
 
+// anyEditor draws an editor whose hooks file is JSON.
 func anyEditor(t *rapid.T) *schemas.Editor {
 	var names []string
 	for _, editor := range schemas.Editors() {
-		names = append(names, editor.Name)
+		if editor.Shape.Plugin == "" {
+			names = append(names, editor.Name)
+		}
 	}
 	return schemas.EditorNamed(oneOf(t, "editor", names...))
 }

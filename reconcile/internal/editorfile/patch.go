@@ -2,7 +2,8 @@
 //
 // It touches nothing: no file, git or clock. Render turns the desired state into a Want for each file.
 // Patch hands a Want, the file's bytes and the Record of what x7 owns there to the file's Format:
-// mergedjson for a file that x7 shares with the user, or ownedfile for one that x7 writes whole.
+// mergedjson for a file that x7 shares with the user, ownedfile for one that x7 writes whole, or
+// pluginfile for a generated plugin.
 package editorfile
 
 import (
@@ -13,6 +14,7 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/editorfile/format"
 	"github.com/x7-code-line/x7/reconcile/internal/editorfile/mergedjson"
 	"github.com/x7-code-line/x7/reconcile/internal/editorfile/ownedfile"
+	"github.com/x7-code-line/x7/reconcile/internal/editorfile/pluginfile"
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
 	"github.com/x7-code-line/x7/schemas"
 )
@@ -56,10 +58,17 @@ func Patch(editor *schemas.Editor, path string, current []byte, want Want, recor
 func formatOf(request format.Request) format.Format {
 	wholeJSON := ownedfile.Format{Generate: mergedjson.NewFile}
 	switch {
+	case request.Editor.Shape.Plugin != "" && isPlugin(request):
+		return pluginfile.Format{}
 	case request.Want.Empty() && request.Record.Whole != nil:
 		return wholeJSON
 	case request.Want.Owned && !slices.ContainsFunc(request.Records(), Record.HasEntries) && !wholeJSON.IsEdited(request):
 		return wholeJSON
 	}
 	return mergedjson.Format{}
+}
+
+// isPlugin tells the plugin of an editor that has one from that editor's only other file, its settings.
+func isPlugin(request format.Request) bool {
+	return request.Want.Settings == "" && len(request.Record.Settings) == 0
 }

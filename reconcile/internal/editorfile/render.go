@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/x7-code-line/x7/desired"
 	"github.com/x7-code-line/x7/reconcile/internal/command"
@@ -12,8 +11,6 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
 	"github.com/x7-code-line/x7/schemas"
 )
-
-const countingTimeout = 30 * time.Second
 
 // File is one of an editor's files, and what x7 wants in it.
 type File struct {
@@ -123,7 +120,7 @@ func (r *renderer) withSettings(files []File, settings string) ([]File, error) {
 func (r *renderer) allHooks() []declaredHook {
 	var hooks []declaredHook
 	count := func(verb string, event desired.Event, tools ...schemas.ToolKind) {
-		timeout := min(countingTimeout, cmp.Or(r.editor.Shape.MaxTimeout, countingTimeout))
+		timeout := r.editor.CountingTimeout()
 		hooks = append(hooks, declaredHook{desired.Hook{Events: []desired.Event{event}, Tools: tools, Timeout: timeout}, verb})
 	}
 	if len(r.state.Repos) > 0 {

@@ -53,8 +53,9 @@ func (r editReader) addPart(edit *Edit, part object) {
 	oldText, hasOld := part.lookup(r.keys.Old...)
 	newText, hasNew := part.lookup(r.keys.New...)
 	content, hasContent := part.lookup(r.keys.Content...)
+	inserts := slices.ContainsFunc(r.keys.InsertAt, func(key string) bool { return part.get(key).Type != gjson.Null })
 	switch {
-	case hasContent && !hasOld:
+	case hasContent && !hasOld && !inserts:
 		edit.Text, edit.Whole = content, true
 	case hasNew:
 		edit.Replacements = append(edit.Replacements, Replacement{Old: withLF(oldText), New: withLF(newText), All: r.replacesAll(part)})

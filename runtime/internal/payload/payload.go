@@ -28,7 +28,11 @@ type Event struct {
 // Parse reads what Read returned. hookOwner is the editor whose file holds the hook, or nil.
 // A field of the wrong type is taken as missing.
 func Parse(data []byte, hookOwner *schemas.Editor, m schemas.Machine) Event {
-	return parseAmong(schemas.Editors(), data, hookOwner, m)
+	if hookOwner != nil {
+		// Every hook comes this way, so it builds no description that it cannot need.
+		return parseAmong(hookOwner.Guests(), data, hookOwner, m)
+	}
+	return parseAmong(schemas.Editors(), data, nil, m)
 }
 
 func parseAmong(editors []*schemas.Editor, data []byte, hookOwner *schemas.Editor, m schemas.Machine) Event {

@@ -2,6 +2,7 @@ package payload
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/x7-code-line/x7/schemas"
 )
@@ -37,11 +38,15 @@ func senderOfUnownedHook(editors []*schemas.Editor, doc object, m schemas.Machin
 	if marked := markedSenders(editors, doc, m); len(marked) == 1 {
 		return marked[0]
 	}
+	if tool, reports := reportingTool(doc, m); reports {
+		return tool
+	}
 	var unknown sender
 	var fitting []sender
 	for _, editor := range editors {
 		candidate := usualSender(editor)
-		fits := candidate.knowsEventAndTool(doc)
+		// An editor that names itself in its payloads is known by that alone.
+		fits := editor.Payload.Agent == "" && candidate.knowsEventAndTool(doc)
 		switch {
 		case editor.Payload.Common && fits:
 			return candidate
@@ -55,6 +60,20 @@ func senderOfUnownedHook(editors []*schemas.Editor, doc object, m schemas.Machin
 		return fitting[0]
 	}
 	return unknown
+}
+
+// maxToolName bounds the name under which another tool reports its edits.
+const maxToolName = 40
+
+// reportingTool returns the sender of an agent event that bears a name of its own. The name ends up
+// in reports and notes, so only a plain one is taken.
+func reportingTool(doc object, m schemas.Machine) (sender, bool) {
+	tool := schemas.ReportingTool()
+	tool.Name = doc.text(tool.Payload.Agent)
+	tool.Title = tool.Name
+	isPlain := strings.Trim(tool.Name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") == "" && len(tool.Name) <= maxToolName
+	from := usualSender(tool)
+	return from, isPlain && tool.Name != "" && doc.meetsAll(from.format.Marks, m)
 }
 
 // markedSenders returns the editors whose marks the payload bears, each with its first such format.

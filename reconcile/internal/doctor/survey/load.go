@@ -14,6 +14,7 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/dialect"
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
+	"github.com/x7-code-line/x7/reconcile/internal/editorfile/pluginfile"
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
 	"github.com/x7-code-line/x7/schemas"
 )
@@ -96,6 +97,13 @@ func (f fileLoader) parse() {
 			"Make it a regular file that you can read, or remove it.")
 		source.DroppedBy = finding.Unreadable
 		return
+	}
+	if source.isPlugin() {
+		var hasTable bool
+		data, hasTable = pluginfile.HooksTable(data)
+		if !hasTable {
+			return // Nobody can tell what other code does.
+		}
 	}
 	code := finding.BadJSON
 	if source.isTOML() {

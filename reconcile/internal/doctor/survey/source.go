@@ -44,6 +44,9 @@ func (s *Source) Line(value *jsonedit.Node) int {
 
 func (s *Source) isTOML() bool { return filepath.Ext(s.Path) == ".toml" }
 
+// isPlugin reports whether the file is code, in which x7 has put a table of hooks.
+func (s *Source) isPlugin() bool { return filepath.Ext(s.Path) == ".js" }
+
 // isAt reports whether a path leads to this file in the same folder. A link to the file from another
 // folder is a second source.
 func (s *Source) isAt(file string) bool {

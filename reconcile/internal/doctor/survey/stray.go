@@ -55,8 +55,8 @@ func (f strayFinder) warnIfStray(file, code, message, fix string) {
 // checkUsualUserDir looks for hooks that were left behind when a variable moved the user folder.
 func (f strayFinder) checkUsualUserDir() {
 	w, files := f.workspace, f.workspace.Editor.Files
-	variable := cmp.Or(files.UserDirVar, files.UserHomeVar)
-	for _, source := range w.sourcesIn(filepath.Join(w.Machine.Home, files.Dir), UserScope, "") {
+	variable := cmp.Or(files.UserDirVar, files.UserHomeVar, "XDG_CONFIG_HOME")
+	for _, source := range w.sourcesIn(filepath.Join(w.Machine.Home, cmp.Or(files.UserDir, files.Dir)), UserScope, "") {
 		f.warnIfStray(source.Path, finding.NotLoaded,
 			fmt.Sprintf("%s does not read this file, because %s moves its user folder to %s.", w.Editor.Title, variable, w.userDir()),
 			fmt.Sprintf("Move the hooks there, or unset %s.", variable))
@@ -69,6 +69,9 @@ func (f strayFinder) checkProjectFolder(folder string) {
 	cause := "it does not look in the folders above"
 	if files.Loads == schemas.FromGitRootDown {
 		cause = "it looks no higher than the project's root, " + w.top
+	}
+	if files.Loads == schemas.FromGitRoot {
+		cause = "it looks only in the project's root, " + w.Project
 	}
 	betterPlace := filepath.Join(w.userDir(), files.Hooks) + ", which loads everywhere"
 	if files.NoUserScope {

@@ -33,6 +33,8 @@ func newWorkspace(m schemas.Machine, editor *schemas.Editor) *Workspace {
 	switch files := editor.Files; files.Loads {
 	case schemas.FromGitRootDown:
 		w.top = w.findTop()
+	case schemas.FromGitRoot:
+		w.Project = cmp.Or(w.Repo.Root, w.Project)
 	case schemas.FromWorkspaceRoot:
 		if w.Repo.Root != "" && !disk.Exists(filepath.Join(m.Dir, files.Dir, files.Hooks)) {
 			w.Project = w.Repo.Root

@@ -1,4 +1,4 @@
-// Package ownedfile is the Format of a file that x7 writes whole, such as a plugin or its manifest.
+// Package ownedfile is the Format of a file that x7 writes whole, such as a manifest.
 //
 // It touches nothing. It never overwrites or deletes content that x7 did not write: such a file stays
 // as it is, with a warning. A file that has only been reformatted does not count as edited.
