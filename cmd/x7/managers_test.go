@@ -23,6 +23,7 @@ func TestHookManagers(t *testing.T) {
 	t.Parallel()
 	for dir, tool := range map[string]string{
 		"plain": "git", "python": "python3", "husky": "husky", "lefthook": "lefthook", "pre-commit": "pre-commit", "git-lfs": "git-lfs",
+		"commitlint": "commitlint",
 	} {
 		t.Run(dir, func(t *testing.T) {
 			if _, err := exec.LookPath(tool); err != nil && os.Getenv("X7_TEST_REQUIRE_TOOLS") == "1" {
@@ -32,7 +33,7 @@ func TestHookManagers(t *testing.T) {
 			}
 			runScripts(t, filepath.Join("managers", dir), map[string]func(*testscript.TestScript, bool, []string){
 				"project": startProject, "counts": countsBeside, "record-hooks": recordHooks, "same-hooks": sameHooks,
-				"under-git": underGit,
+				"under-git": underGit, "saw-no-trailer": sawNoTrailer,
 			})
 		})
 	}
@@ -49,7 +50,8 @@ func hookShell(ts *testscript.TestScript, code string) string {
 func startProject(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Setenv("X7_CONFIG", ts.MkAbs("../x7.yaml"))
 	hookShell(ts, `
-		echo 'echo "$1" >>"$WORK/ran"; [ ! -e "$WORK/veto-$1" ]' >"$WORK/judge"
+		echo 'echo "$1" >>"$WORK/ran"; case $1 in *-msg) cat "$(git rev-parse --git-path COMMIT_EDITMSG)" >>"$WORK/saw" ;; esac
+			[ ! -e "$WORK/veto-$1" ]' >"$WORK/judge"
 		[ -e ../x7.yaml ] || printf 'repos: [repo]\neditors: []\n' >../x7.yaml
 		git init -q; echo start >work.txt; git add -A; git commit -qm start`)
 }
@@ -61,6 +63,7 @@ func countsBeside(ts *testscript.TestScript, _ bool, hooks []string) {
 		tag=$(git rev-parse HEAD); unset X7_CONFIG; : >"$WORK/ran"
 		x7 prompt-submit; printf 'agent %s\n' "one $tag" "two $tag" >>work.txt; x7 stop
 		echo "human $tag" >>work.txt; git add work.txt; `
+	hookShell(ts, `: >"$WORK/saw"`)
 	for _, step := range []struct{ commit, want string }{
 		{`GIT_EDITOR='f() { { echo typed; cat "$1"; } >"$1.new"; mv "$1.new" "$1"; }; f' git commit -q`, "2"},
 		{`git commit -q --amend -m "it's amended"`, "4"},
@@ -77,6 +80,14 @@ func countsBeside(ts *testscript.TestScript, _ bool, hooks []string) {
 		hookShell(ts, `echo more >>work.txt; git add work.txt; touch "$WORK/veto-`+hook+`"
 			if git commit -qm refused; then exit 1; fi
 			rm "$WORK"/veto-*; git checkout -q HEAD work.txt`)
+	}
+}
+
+// sawNoTrailer checks the messages that the other message hooks were given during the last `counts`.
+func sawNoTrailer(ts *testscript.TestScript, _ bool, _ []string) {
+	saw := ts.ReadFile(filepath.Join(ts.Getenv("WORK"), "saw"))
+	if !strings.Contains(saw, "it's amended") || strings.Contains(saw, "x7-ai-lines") {
+		ts.Fatalf("the other hooks saw:\n%s", saw)
 	}
 }
 

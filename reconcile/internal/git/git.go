@@ -48,6 +48,8 @@ func run(m schemas.Machine, repo schemas.Repository, args ...string) (string, er
 	out, err := m.Git(repo, schemas.GitOptions{}, args...).Output()
 	exit, gitFailed := errors.AsType[*exec.ExitError](err)
 	switch {
+	case gitFailed && exit.ExitCode() > 1 && isTooOld(m):
+		return "", CheckVersion(m)
 	case gitFailed:
 		return "", &failure{dir: repo.Root, verb: args[0], stderr: string(exit.Stderr), status: exit.ExitCode()}
 	case errors.Is(err, exec.ErrNotFound):
@@ -64,7 +66,26 @@ type Version struct{ Major, Minor int }
 func (v Version) String() string { return fmt.Sprintf("%d.%d", v.Major, v.Minor) }
 
 // HasConfigHooks reports whether this git runs the hooks that its configuration declares.
-func (v Version) HasConfigHooks() bool { return v.Major > 2 || (v.Major == 2 && v.Minor >= 54) }
+func (v Version) HasConfigHooks() bool { return v.isAtLeast(2, 54) }
+
+func (v Version) isAtLeast(major, minor int) bool {
+	return v.Major > major || (v.Major == major && v.Minor >= minor)
+}
+
+// ErrTooOld is wrapped by the error for a git that is older than x7 supports.
+var ErrTooOld = errors.New("x7 needs git 2.25 or later: upgrade git, or put a newer one first on PATH")
+
+// CheckVersion returns an error if the git on PATH is missing, or older than x7 supports.
+func CheckVersion(m schemas.Machine) error {
+	version, err := InstalledVersion(m)
+	if err != nil || version.isAtLeast(2, 25) {
+		return err
+	}
+	path, _ := programPath(m)
+	return fmt.Errorf("%s is git %s, and %w", path, version, ErrTooOld)
+}
+
+func isTooOld(m schemas.Machine) bool { return errors.Is(CheckVersion(m), ErrTooOld) }
 
 // versions maps the path of each git to a func() (Version, error) that asks it only once.
 var versions sync.Map

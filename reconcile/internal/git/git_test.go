@@ -61,7 +61,7 @@ func TestAnotherUsersRepositoryIsReadAndStartsNothing(t *testing.T) {
 		t.Errorf("got %v, %v", tracked, err)
 	}
 	settings, err := Settings(m, repo, `^core\.hookspath$`)
-	if diff := cmp.Diff([]Setting{{Scope: "local", Key: "core.hookspath", Value: "h"}}, settings); err != nil || diff != "" {
+	if diff := cmp.Diff([]Setting{{Origin: "file:" + filepath.Join(repo.CommonDir, "config"), Key: "core.hookspath", Value: "h"}}, settings); err != nil || diff != "" {
 		t.Errorf("%v\n%s", err, diff)
 	}
 	if _, err := os.Stat(filepath.Join(repo.Root, "started")); err == nil {

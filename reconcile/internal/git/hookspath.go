@@ -17,9 +17,10 @@ import (
 type Hooks struct {
 	Dir     string   // Dir is absolute and free of symlinks.
 	Setting *Setting // Setting is the core.hooksPath that names Dir, with ~ expanded, or nil if none is set.
+	Scope   string   // Scope is the part of the configuration that has Setting: system, global, local, worktree or command.
 }
 
-// FindHooks agrees with `git rev-parse --git-path hooks`. It starts git once, or not at all if no
+// FindHooks agrees with `git rev-parse --git-path hooks`. It usually starts git once, and not at all if no
 // configuration file could set core.hooksPath.
 func FindHooks(m schemas.Machine, repo schemas.Repository) (Hooks, error) {
 	defaultHooks := Hooks{Dir: schemas.RealPath(filepath.Join(repo.CommonDir, "hooks"))}
@@ -37,7 +38,7 @@ func FindHooks(m schemas.Machine, repo schemas.Repository) (Hooks, error) {
 	if !filepath.IsAbs(dir) && !os.IsPathSeparator(dir[0]) {
 		dir = repo.Root + string(filepath.Separator) + dir // The path is not cleaned, since .. may follow a link.
 	}
-	return Hooks{Dir: schemas.RealPath(dir), Setting: &last}, nil
+	return Hooks{Dir: schemas.RealPath(dir), Setting: &last, Scope: scopeOf(m, repo, last)}, nil
 }
 
 // configFiles returns every file that git-config(1) lists, unless only git knows where one is.

@@ -49,3 +49,19 @@ func TestFindHooksAgreesWithGit(t *testing.T) {
 		})
 	}
 }
+
+func TestTheScopeOfHooksPathFollowsIncludes(t *testing.T) {
+	const more = `printf '[core]\nhooksPath = h\n' >~/more; `
+	for script, want := range map[string]string{
+		"git config core.hooksPath h":                                                       "local",
+		"git config --global core.hooksPath h":                                              "global",
+		more + "git config include.path '~/more'":                                           "local",
+		more + "git config --global include.path more":                                      "global",
+		"git config extensions.worktreeConfig true; git config --worktree core.hooksPath h": "worktree",
+	} {
+		m, repo := repository(t, script)
+		if got, err := FindHooks(m, repo); err != nil || got.Scope != want {
+			t.Errorf("after %s: got %q, %v; want %s", script, got.Scope, err, want)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package git
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,9 +11,9 @@ import (
 
 // Setting is one line of git's configuration.
 type Setting struct {
-	Scope string // Scope is system, global, local or worktree.
-	Key   string // Key has its section and its last part in lower case.
-	Value string
+	Origin string // Origin is git's word for where the line is: "file:PATH" or "command line:".
+	Key    string // Key has its section and its last part in lower case.
+	Value  string
 }
 
 // Settings returns the settings whose keys match a regular expression, the weakest first.
@@ -21,7 +22,7 @@ func Settings(m schemas.Machine, repo schemas.Repository, keys string) ([]Settin
 }
 
 func settings(m schemas.Machine, repo schemas.Repository, search ...string) ([]Setting, error) {
-	out, err := run(m, repo, append([]string{"config", "--show-scope", "-z"}, search...)...)
+	out, err := run(m, repo, append([]string{"config", "--show-origin", "-z"}, search...)...)
 	if foundNothing(err) {
 		return nil, nil
 	} else if err != nil {
@@ -30,9 +31,29 @@ func settings(m schemas.Machine, repo schemas.Repository, search ...string) ([]S
 	var found []Setting
 	for fields := strings.Split(out, "\x00"); len(fields) > 1; fields = fields[2:] {
 		key, value, _ := strings.Cut(fields[1], "\n")
-		found = append(found, Setting{Scope: fields[0], Key: key, Value: value})
+		found = append(found, Setting{Origin: fields[0], Key: key, Value: value})
 	}
 	return found, nil
+}
+
+// scopeOf returns system, global, local, worktree or command: the part of git's configuration that holds
+// a setting, or includes the file that does. `git config --show-scope` would tell, but needs git 2.26.
+func scopeOf(m schemas.Machine, repo schemas.Repository, setting Setting) string {
+	file, inFile := strings.CutPrefix(setting.Origin, "file:")
+	switch {
+	case !inFile:
+		return "command"
+	case filepath.Clean(file) == filepath.Join(repo.CommonDir, "config"):
+		return "local"
+	}
+	for _, scope := range []string{"local", "worktree", "global"} {
+		// Git fails for a scope that has no file.
+		found, _ := settings(m, repo, "--"+scope, "--includes", "--get-regexp", "^"+regexp.QuoteMeta(setting.Key)+"$")
+		if slices.ContainsFunc(found, func(s Setting) bool { return s.Origin == setting.Origin }) {
+			return scope
+		}
+	}
+	return "system"
 }
 
 // Tracked returns which of the paths are in the repository's index, keyed as they were given. A path

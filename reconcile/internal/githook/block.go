@@ -126,21 +126,30 @@ func insertBlock(script string, b block) string {
 			return script + "\n" + b.String()
 		}
 	}
-	// Up to version 8, husky's first command runs the whole script again.
-	next := at
-	for line := range strings.Lines(script[at:]) {
-		next += len(line)
-		if bare := strings.TrimSpace(line); bare != "" && bare[0] != '#' {
-			if strings.HasPrefix(bare, ". ") && strings.HasSuffix(strings.TrimSuffix(bare, `"`), "/_/husky.sh") && strings.HasSuffix(line, "\n") {
-				at = next
-			}
-			break
-		}
-	}
+	at = max(at, afterHuskyCommand(script))
 	if b.insertion == endedLine {
 		b.insertion = inserted
 	}
 	return script[:at] + b.String() + script[at:]
+}
+
+// afterHuskyCommand returns the offset after a script's first command if that starts husky 8 or older, or
+// else 0. That command runs the whole script again.
+func afterHuskyCommand(script string) int {
+	end := 0
+	for line := range strings.Lines(script) {
+		end += len(line)
+		bare := strings.TrimSpace(strings.TrimPrefix(line, bom))
+		if bare == "" || bare[0] == '#' {
+			continue
+		}
+		startsHusky := strings.HasPrefix(bare, ". ") && strings.HasSuffix(strings.TrimSuffix(bare, `"`), "/_/husky.sh")
+		if startsHusky && strings.HasSuffix(line, "\n") {
+			return end
+		}
+		break
+	}
+	return 0
 }
 
 // isShell reports whether a POSIX shell runs this hook. Git gives a text without a shebang to sh.

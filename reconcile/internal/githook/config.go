@@ -22,7 +22,7 @@ func writeConfigHooks(files *draft, request Request, parts []*part) {
 		if body := part.shell(request.State.Binary, request.State.Base); body != "" {
 			// Git appends the hook's arguments to the command, where the colon takes them.
 			value := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(body + ":")
-			hooks.WriteString("[hook \"" + configPrefix + part.hook + "\"]\n\tevent = " + part.hook + "\n\tcommand = \"" + value + "\"\n")
+			hooks.WriteString(configSection(part.hook) + "\n\tevent = " + part.hook + "\n\tcommand = \"" + value + "\"\n")
 		}
 	}
 	own, config := filepath.Join(ownDir(request.Repo), "config"), schemas.RealPath(filepath.Join(request.Repo.CommonDir, "config"))
@@ -42,6 +42,13 @@ func writeConfigHooks(files *draft, request Request, parts []*part) {
 		rest := strings.TrimPrefix(without, bom)
 		files.write(config, without[:len(without)-len(rest)]+"[include]\n\t"+includeLine+"\n"+rest, 0o644, "include x7's git hooks")
 	}
+}
+
+func configSection(hook string) string { return `[hook "` + configPrefix + hook + `"]` }
+
+// hasConfigHook reports whether an earlier apply declared this hook in git's configuration.
+func hasConfigHook(repo schemas.Repository, hook string) bool {
+	return strings.Contains(peek(filepath.Join(ownDir(repo), "config")), configSection(hook))
 }
 
 // withoutInclude takes x7's line out of a git configuration. Its section goes too, unless

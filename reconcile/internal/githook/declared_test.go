@@ -25,7 +25,11 @@ func TestADeclaredCommandStaysItsOwn(t *testing.T) {
 		w.declare("it's", "commit-msg", `! grep -q vetoed "$@"`)
 		w.roundTrip(func() {
 			w.sh(commit)
-			w.logged(x7Prepare, x7Message, beginMark+" >>>", mine)
+			if strings.HasSuffix(w.Name(), "/config") {
+				w.logged(x7Prepare, beginMark+" >>>", x7Message, mine)
+			} else {
+				w.logged(x7Prepare, x7Message, beginMark+" >>>", mine)
+			}
 			if out, err := w.try("git commit --allow-empty -m vetoed"); err == nil || !strings.Contains(out, "hook it's ended with status 1") {
 				w.Errorf("got %v: %s", err, out)
 			}

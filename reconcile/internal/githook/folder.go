@@ -27,6 +27,7 @@ type folder struct {
 type setup struct {
 	dir       string
 	hooksPath *git.Setting // It is nil if core.hooksPath is not set.
+	scope     string       // core.hooksPath is in this part of git's configuration, such as "global".
 	active    folder       // It is dir itself, or the folder that husky's shims in dir hand over to
 }
 
@@ -40,7 +41,7 @@ func observeSetup(m schemas.Machine, repo schemas.Repository) (setup, error) {
 	if hooks.Setting == nil || dir == defaultDir(repo) {
 		return s, nil
 	}
-	s.hooksPath = hooks.Setting
+	s.hooksPath, s.scope = hooks.Setting, hooks.Scope
 	switch {
 	case s.active.reach == inTree && !s.isLocal():
 		s.active.reach = shared
@@ -51,7 +52,7 @@ func observeSetup(m schemas.Machine, repo schemas.Repository) (setup, error) {
 	return s, nil
 }
 
-func (s setup) isLocal() bool { return s.hooksPath.Scope == "local" || s.hooksPath.Scope == "worktree" }
+func (s setup) isLocal() bool { return s.scope == "local" || s.scope == "worktree" }
 
 func defaultDir(repo schemas.Repository) string { return filepath.Join(repo.CommonDir, "hooks") }
 

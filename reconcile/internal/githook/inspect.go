@@ -48,6 +48,9 @@ type inspector struct {
 
 // Inspect describes a working tree's hooks. It runs none of them.
 func Inspect(m schemas.Machine, repo schemas.Repository) (Inspection, error) {
+	if err := git.CheckVersion(m); err != nil {
+		return Inspection{}, err
+	}
 	setup, err := observeSetup(m, repo)
 	if err != nil {
 		return Inspection{}, err
@@ -202,7 +205,7 @@ func (in inspector) explain(name string, hooks []Hook) Problem {
 		problem.Cause = "this linked worktree has its own copy of the hooks, without x7's part"
 		problem.Fix = "run `x7 apply`, commit the hooks that it changed, and merge that commit here"
 	case in.setup.hooksPath != nil:
-		problem.Cause = fmt.Sprintf("the %s setting core.hooksPath=%q sends git to hooks that do not call x7", in.setup.hooksPath.Scope, in.setup.hooksPath.Value)
+		problem.Cause = fmt.Sprintf("the %s setting core.hooksPath=%q sends git to hooks that do not call x7", in.setup.scope, in.setup.hooksPath.Value)
 	case len(hooks) == 0:
 		problem.Cause = "there is no such hook"
 	default:

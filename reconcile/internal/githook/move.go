@@ -149,8 +149,7 @@ func (m *hookMover) moveBack(dir, name string, hook entry.Entry) {
 	var callers []string
 	for _, other := range m.files.names(dir) {
 		path := filepath.Join(dir, other)
-		if strings.HasPrefix(other, strings.TrimSuffix(name, ".legacy")) && !strings.HasSuffix(other, ".sample") &&
-			strings.Contains(m.files.text(path), keptComment(name)) {
+		if !strings.HasSuffix(other, ".sample") && strings.Contains(m.files.text(path), keptComment(name)) {
 			callers = append(callers, path)
 		}
 	}

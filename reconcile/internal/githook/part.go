@@ -18,7 +18,9 @@ type part struct {
 	counts bool
 	// replacesPostCommit is set if the part calls `x7 git-post-commit` from reference-transaction, because git-lfs has that hook.
 	replacesPostCommit bool
-	declared           []declared
+	// hasLaterScript is set if the part is in git's configuration, and the hook file calls x7 as well.
+	hasLaterScript bool
+	declared       []declared
 }
 
 // isOptional reports whether a commit would lose nothing without this part.
@@ -60,6 +62,15 @@ func programWords(binary string) (program, present string) {
 	return program, "[ -x " + program + " ]"
 }
 
+// programWithBase is programWords with the base named to x7, unless base is "".
+func programWithBase(binary, base string) (program, present string) {
+	program, present = programWords(binary)
+	if base != "" {
+		program = schemas.BaseAssignment(base) + " " + program
+	}
+	return program, present
+}
+
 // The hook's input is read once and laid out again before each reader, the user's script last.
 // When there was none, stdin is already at its end.
 const (
@@ -70,9 +81,9 @@ const (
 // shell returns the part as lines of any POSIX shell. They change no option and no argument, and end
 // the script only when a declared hook refuses. base is "" for a file that other machines may get.
 func (part *part) shell(binary, base string) string {
-	program, present := programWords(binary)
-	if base != "" {
-		program = schemas.BaseAssignment(base) + " " + program
+	program, present := programWithBase(binary, base)
+	if part.hasLaterScript {
+		program = laterScriptAssignment(part.hook) + program
 	}
 	call := func(hook, args string) string {
 		return fmt.Sprintf("! %s || %s git-%s%s || true", present, program, hook, args)
@@ -82,6 +93,8 @@ func (part *part) shell(binary, base string) string {
 	case part.counts && part.hook == "pre-commit":
 		// Under git, which sets this variable, the later hooks do all the work.
 		out.WriteString(`[ -n "${GIT_INDEX_FILE-}" ] || ` + call(part.hook, ` "$@"`) + "\n")
+	case part.writesTrailer():
+		out.WriteString(unlessRerun(part.hook) + call(part.hook, ` "$@"`) + "\n")
 	case part.counts && hasInput(part.hook):
 		out.WriteString(call(part.hook, ` "$@" </dev/null`) + "\n")
 	case part.counts:

@@ -87,6 +87,10 @@ func (p *placer) placeAll(parts map[string]*part) placedParts {
 				break
 			}
 		}
+		p.runAfterOtherHooks(active, s.part)
+		if p.futureHusky != nil {
+			p.runAfterOtherHooks(*p.futureHusky, s.part)
+		}
 	}
 	if active.reach == private {
 		p.scripts.mover.linkNeighbours(active.dir)
@@ -125,6 +129,10 @@ func (p *placer) isPlainHook(s slot) bool {
 	if s.folder.reach != private || p.futureHusky != nil || !p.hooks.hasRoom(s.folder, s.part.hook) {
 		return false
 	}
+	// Only a configured hook of x7's can hide the trailer from one of the user's.
+	if s.part.writesTrailer() && p.hooks.hasUserConfigHook(s.part.hook) {
+		return false
+	}
 	// The pre-commit framework takes along a block that was there before it.
 	hadBlock := p.scripts.removed.blocks[s.script] != nil
 	return (s.tool == "" || hadBlock) && !p.hooks.lefthook.isInUse()
@@ -147,7 +155,10 @@ func (p *placer) belongsInTree(s slot) bool {
 	}
 	script := p.hooks.files.text(path)
 	_, replaced := p.scripts.withoutCommandsAlreadyIn(s.part, script)
-	return p.scripts.removed.blocks[path] != nil || switchOff(script, replaced) != script
+	// A block beside a configured hook of x7's is only there to run after the script.
+	isSecondBlock := s.part.writesTrailer() && !doesNothing(script) && hasConfigHook(p.hooks.repo, s.part.hook)
+	hadBlock := p.scripts.removed.blocks[path] != nil && !isSecondBlock
+	return hadBlock || switchOff(script, replaced) != script
 }
 
 func (p *placer) isOptionalWithoutRoom(s slot) bool {
@@ -212,7 +223,7 @@ func sharedFolderError(h *repoHooks) error {
 	way := "replace the link with a folder of links to the shared hooks"
 	if hooksPath := h.setup.hooksPath; hooksPath != nil {
 		cause = fmt.Sprintf("the %s setting core.hooksPath=%q takes git's hooks from a folder that is not this repository's own",
-			hooksPath.Scope, hooksPath.Value)
+			h.setup.scope, hooksPath.Value)
 		way = fmt.Sprintf("run `git config core.hooksPath %s` in the repository, and link the shared hooks that it needs into that folder",
 			command.Quote(schemas.POSIX, filepath.ToSlash(defaultDir(h.repo))))
 	}

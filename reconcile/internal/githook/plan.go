@@ -18,6 +18,7 @@ import (
 
 	"github.com/x7-code-line/x7/desired"
 	"github.com/x7-code-line/x7/reconcile/internal/entry"
+	"github.com/x7-code-line/x7/reconcile/internal/git"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -106,6 +107,12 @@ func Plan(request Request) (Result, error) {
 		return Result{}, hooks.files.err
 	}
 	result.Changes = hooks.files.changes()
+	// Asking takes a process, so a plan that installs nothing does not ask.
+	if request.State != nil && len(result.Changes) > 0 {
+		if err := git.CheckVersion(request.Machine); err != nil {
+			return Result{}, err
+		}
+	}
 	return *result, nil
 }
 

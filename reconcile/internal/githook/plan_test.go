@@ -295,3 +295,23 @@ func TestWindowsHasNoModeBits(t *testing.T) {
 	w.put(commitHook, "#!/bin/sh\r\nexit 0\r\n", 0o666)
 	w.roundTrip(func() { w.sh("grep -q git-commit-msg " + commitHook + "; test ! -e .git/hooks.x7") })
 }
+
+func TestARenamedHookThatIsCalledIsNeverDeleted(t *testing.T) {
+	for _, suffix := range []string{".old", ".legacy", ".before-other-tool"} {
+		w := newWorld(t, oldGit)
+		w.apply()
+		w.sh("mv " + commitHook + " " + commitHook + suffix)
+		w.put(commitHook, "#!/bin/sh\n\"$0"+suffix+"\" \"$@\"\n", 0o755)
+		w.apply()
+		w.sh(commit)
+		w.logged(x7Prepare, x7Message)
+		w.destroy()
+		w.sh(commit)
+		w.logged()
+	}
+}
+
+func TestAGitThatIsTooOldIsNamed(t *testing.T) {
+	newWorld(t, "2.24.4").refused("is git 2.24", "needs git 2.25 or later")
+	newWorld(t, "2.25.0").apply()
+}

@@ -34,11 +34,18 @@ func newRemover(request Request, hooks *repoHooks, mover *hookMover) *remover {
 
 // cleanFolder leaves a folder of the draft as it would be had x7 never been there.
 func (r *remover) cleanFolder(f folder) {
-	hooks := schemas.GitHookNames()
 	for _, name := range r.files.list(f.dir) {
-		// The pre-commit framework and lefthook rename a hook that is in their way.
-		if slices.Contains(hooks, strings.TrimSuffix(strings.TrimSuffix(name, ".legacy"), ".old")) {
-			r.cleanScript(f, filepath.Join(f.dir, name))
+		// A tool renames a hook that is in its way, by adding a suffix. The sorted list has the tool's own hook first.
+		hook, suffix, isRenamed := strings.Cut(name, ".")
+		if !slices.Contains(schemas.GitHookNames(), hook) || suffix == "sample" {
+			continue
+		}
+		path, successor := filepath.Join(f.dir, name), filepath.Join(f.dir, hook)
+		switch {
+		case !isRenamed:
+			r.cleanScript(f, path, false)
+		case suffix == "legacy" || suffix == "old" || strings.Contains(peek(successor), "."+suffix):
+			r.cleanScript(f, path, r.mayCallRenamedHook(successor))
 		}
 	}
 	if f.reach == private {
@@ -46,8 +53,16 @@ func (r *remover) cleanFolder(f folder) {
 	}
 }
 
-// cleanScript takes x7's block and x7-code-line's lines out of a script, and deletes a script that was only there for them.
-func (r *remover) cleanScript(f folder, path string) {
+// mayCallRenamedHook reports whether the hook at path could fail without the hook that it displaced.
+// Lefthook never calls that hook, and the pre-commit framework first checks that it exists.
+func (r *remover) mayCallRenamedHook(path string) bool {
+	tool := toolThatWrote(r.files.text(path))
+	return r.files.get(path).Kind != entry.Absent && tool != lefthook && tool != preCommit
+}
+
+// cleanScript takes x7's block and x7-code-line's lines out of a script. It deletes a script that was
+// only there for them, unless another hook may call it.
+func (r *remover) cleanScript(f folder, path string, mayBeCalled bool) {
 	text := r.files.text(path)
 	if strings.Contains(text, "\x00") {
 		return
@@ -66,8 +81,9 @@ func (r *remover) cleanScript(f folder, path string) {
 	if isShell(rest) {
 		rest, hadLegacyLines = withoutLegacyLines(rest)
 	}
+	wasOnlyForX7 := (found.createdFile() && isOnlyShebang(rest)) || (hadLegacyLines && doesNothing(rest))
 	switch {
-	case found.createdFile() && isOnlyShebang(rest), hadLegacyLines && doesNothing(rest):
+	case wasOnlyForX7 && !mayBeCalled:
 		r.files.remove(path, whyRemove)
 	case rest != text:
 		r.files.write(path, rest, 0, whyRemove)

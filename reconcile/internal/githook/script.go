@@ -42,8 +42,8 @@ func (w *scriptWriter) addBlock(f folder, path string, wanted *part) bool {
 		base = ""
 		w.rejectLocalPaths(path, part)
 	}
-	body := part.shell(w.request.State.Binary, base)
 	script := switchOff(w.files.text(path), replaced)
+	body := part.shellForScript(w.request.State.Binary, base, f.husky || afterHuskyCommand(script) > 0)
 	if body == "" && script == w.files.text(path) {
 		return false
 	}

@@ -18,7 +18,8 @@ import (
 	"github.com/x7-code-line/x7/schemas"
 )
 
-// A world is a throwaway home and repository, with a launcher that logs its calls to $LOG.
+// A world is a throwaway home and repository, with a launcher that logs its calls to $LOG,
+// except those that leave the work to a later one.
 // Its folder's name holds what a shell would choke on.
 type world struct {
 	*testing.T
@@ -43,7 +44,7 @@ func newWorld(t *testing.T, claimed string) *world {
 	}
 	w.repo.Root = dir
 	w.put("home/.gitconfig", "[user]\nname = Dev\nemail = dev@example.invalid\n[maintenance]\nauto = false\n", 0o644)
-	w.put("home/.x7/bin/x7", "#!/bin/sh\necho \"x7 $1\" >>\"$LOG\"\nprintf %s \"${X7_CODE_LINE_BASE-}\" >\"$LOG.base\"\n", 0o755)
+	w.put("home/.x7/bin/x7", "#!/bin/sh\n[ -z \"${"+laterScriptVar+"-}\" ] || exit 0\necho \"x7 $1\" >>\"$LOG\"\nprintf %s \"${X7_CODE_LINE_BASE-}\" >\"$LOG.base\"\n", 0o755)
 	w.sh("git init -q repo")
 	w.repo, _ = schemas.RepositoryAt(filepath.Join(dir, "repo"))
 	w.state = &desired.State{File: filepath.Join(dir, "x7.yaml"), Base: dir, Repos: []schemas.Repository{w.repo}}

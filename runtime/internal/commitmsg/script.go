@@ -41,20 +41,13 @@ func ReadScript(path string) Script {
 	return Script{StartsWithX7: rerunsThroughShell || isExecutable(path), HasMore: len(commands) > 1}
 }
 
-// commandsOf returns a script's lines without comments. A line that ends in || is joined to the next.
+// commandsOf returns the lines of a script that are neither blank nor comments.
 func commandsOf(script string) (commands []string) {
-	continues := false
 	for line := range strings.Lines(strings.TrimPrefix(script, "\uFEFF")) {
 		line = strings.TrimSpace(line)
-		switch {
-		case line == "" || line[0] == '#':
-			continue
-		case continues:
-			commands[len(commands)-1] += " " + line
-		default:
+		if line != "" && line[0] != '#' {
 			commands = append(commands, line)
 		}
-		continues = strings.HasSuffix(line, "||")
 	}
 	return commands
 }
