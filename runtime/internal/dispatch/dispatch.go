@@ -11,7 +11,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
+	"path/filepath"
 	"time"
 	"unicode/utf8"
 
@@ -23,12 +23,8 @@ import (
 )
 
 const (
-	maxReply  = 4 << 20
-	maxStderr = 64 << 10
 	// maxTime is for a caller with no timeout of its own. It is the longest default of any editor.
 	maxTime = 10 * time.Minute
-	// outputGrace is how long the script's children may hold its output open after it has ended.
-	outputGrace = 500 * time.Millisecond
 )
 
 // Run runs a script with the payload on stdin, and returns its reply as one compact JSON object.
@@ -43,17 +39,11 @@ func Run(ctx context.Context, m schemas.Machine, name string, args []string, std
 	if err != nil {
 		return nil, err
 	}
-	script, sh, err := choose(m, stem)
+	argv, err := ScriptArgv(m, stem, stderr)
 	if err != nil {
 		return nil, err
 	}
-	argv, err := sh.command(m, script)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", script, err)
-	}
-	if sh == bash && savedForWindows(script) {
-		fmt.Fprintf(stderr, "x7: %q has CRLF line ends or a byte order mark, which bash may misread: save it as plain UTF-8 with LF\n", script)
-	}
+	script := filepath.FromSlash(argv[len(argv)-1])
 	reply, err := execute(ctx, m, append(argv, args...), input, stderr)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", script, err)
@@ -65,58 +55,46 @@ func Run(ctx context.Context, m schemas.Machine, name string, args []string, std
 	return reply, nil
 }
 
+// ScriptArgv returns the arguments that run the .sh or .ps1 of an absolute stem. The script is the last of them.
+func ScriptArgv(m schemas.Machine, stem string, stderr io.Writer) ([]string, error) {
+	script, sh, err := choose(m, stem)
+	if err != nil {
+		return nil, err
+	}
+	argv, err := sh.command(m, script)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", script, err)
+	}
+	if sh == bash && savedForWindows(script) {
+		fmt.Fprintf(stderr, "x7: %q has CRLF line ends or a byte order mark, which bash may misread: save it as plain UTF-8 with LF\n", script)
+	}
+	return argv, nil
+}
+
 // savedForWindows looks for a fault that bash's own messages do not name. Such a script may still
 // exit 0, having skipped its `set -e` or written to the wrong files.
 func savedForWindows(script string) bool {
 	text, _ := os.ReadFile(script)
-	return bytes.Contains(text, []byte("\r\n")) || !bytes.Equal(asUTF8(text), text)
+	return bytes.Contains(text, []byte("\r\n")) || !bytes.Equal(AsUTF8(text), text)
 }
 
 // execute leaves the script in x7's process group, so that an editor that ends the hook ends it too.
-// The script gets pipes of its own: a child left holding the editor's would keep the editor waiting.
 func execute(ctx context.Context, m schemas.Machine, argv []string, input []byte, stderr io.Writer) ([]byte, error) {
 	ctx, expire := context.WithTimeoutCause(ctx, maxTime, fmt.Errorf("still running after %v", maxTime))
 	defer expire()
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	reply := cappedBuffer{limit: maxReply, onOverflow: func() { stop(fmt.Errorf("its reply is over %d MiB", maxReply>>20)) }}
-	messages := cappedBuffer{limit: maxStderr, onOverflow: func() {}}
-
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = m.Dir, append([]string{}, m.Env...), outputGrace
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(input), &reply, &messages
-	err := cmd.Run()
-	if len(messages.data) > 0 {
-		fmt.Fprintf(stderr, "%s\n", bytes.TrimSuffix(messages.data, []byte("\n")))
+	output, err := Process{Argv: argv, Dir: m.Dir, Env: m.Env, Input: input}.Run(ctx)
+	if len(output.Stderr) > 0 {
+		fmt.Fprintf(stderr, "%s\n", bytes.TrimSuffix(output.Stderr, []byte("\n")))
 	}
-	if cause := context.Cause(ctx); cause != nil {
-		return nil, fmt.Errorf("stopped: %w", cause)
+	if err == nil && output.Status != 0 {
+		err = fmt.Errorf("failed: exit status %d", output.Status)
 	}
-	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return nil, fmt.Errorf("failed: %w", err)
-	}
-	return reply.data, nil
-}
-
-// cappedBuffer keeps the start of what is written to it, and drops the rest.
-type cappedBuffer struct {
-	data       []byte
-	limit      int
-	onOverflow func()
-}
-
-func (c *cappedBuffer) Write(p []byte) (int, error) {
-	room := c.limit - len(c.data)
-	c.data = append(c.data, p[:min(room, len(p))]...)
-	if len(p) > room {
-		c.onOverflow()
-	}
-	return len(p), nil
+	return output.Stdout, err
 }
 
 // compactObject compacts a reply, keeping its keys' order and its numbers as the script wrote them.
 func compactObject(output []byte) ([]byte, error) {
-	text := bytes.TrimSpace(asUTF8(output))
+	text := bytes.TrimSpace(AsUTF8(output))
 	switch {
 	case len(text) == 0:
 		return nil, errors.New("no reply")
@@ -133,8 +111,8 @@ func compactObject(output []byte) ([]byte, error) {
 	return reply.Bytes(), nil
 }
 
-// asUTF8 follows a byte order mark. Windows PowerShell writes one, and often UTF-16.
-func asUTF8(data []byte) []byte {
+// AsUTF8 follows a byte order mark. Windows PowerShell writes one, and often UTF-16.
+func AsUTF8(data []byte) []byte {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // These decoders never fail.
 	return text
 }

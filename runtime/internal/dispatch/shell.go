@@ -102,7 +102,7 @@ func readShell(file string) (string, error) {
 		return "", fmt.Errorf("over %d MiB", maxLocalEnv>>20)
 	}
 	data, err := os.ReadFile(file)
-	data = bytes.TrimSpace(asUTF8(data))
+	data = bytes.TrimSpace(AsUTF8(data))
 	if err != nil || len(data) == 0 {
 		return "", err
 	}
@@ -118,18 +118,48 @@ func readShell(file string) (string, error) {
 
 // command returns the program and arguments that run a script.
 func (s shell) command(m schemas.Machine, script string) ([]string, error) {
+	program, found := s.find(m)
+	switch {
+	case !found:
+		return nil, fmt.Errorf("%s is not on PATH: install it, or set \"shell\" in %s", s, localEnv)
+	case s == bash:
+		return []string{program, filepath.ToSlash(script)}, nil // Git Bash drops backslashes.
+	}
+	return []string{program, "-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-File", script}, nil
+}
+
+// CommandArgv returns the arguments that run a command as Claude Code would: in /bin/sh, or in Git Bash on Windows.
+func CommandArgv(m schemas.Machine, command string) ([]string, error) {
+	if m.OS != "windows" {
+		return []string{"/bin/sh", "-c", command}, nil
+	}
+	program, found := bash.find(m)
+	if !found {
+		return nil, errors.New("there is no Git Bash: install Git for Windows, or give the hook a `windows:` command")
+	}
+	return []string{program, "-c", command}, nil
+}
+
+// PowerShellArgv returns the arguments that run a command in PowerShell, and keep its exit status.
+func PowerShellArgv(m schemas.Machine, command string) ([]string, error) {
+	program, found := powershell.find(m)
+	if !found {
+		return nil, errors.New("PowerShell is not on PATH")
+	}
+	// Left to itself, PowerShell turns every failure into status 1.
+	const keepStatus = "\nif (!$?) { if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit 1 }"
+	return []string{program, "-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-Command", command + keepStatus}, nil
+}
+
+func (s shell) find(m schemas.Machine) (program string, found bool) {
 	for _, program := range s.programs(m) {
 		// A relative entry of PATH would let the working folder supply the shell.
 		info, err := os.Stat(program)
-		if err != nil || !filepath.IsAbs(program) || info.IsDir() || (m.OS != "windows" && info.Mode()&0o111 == 0) {
-			continue
+		if err == nil && filepath.IsAbs(program) && !info.IsDir() && (m.OS == "windows" || info.Mode()&0o111 != 0) {
+			return program, true
 		}
-		if s == bash {
-			return []string{program, filepath.ToSlash(script)}, nil // Git Bash drops backslashes.
-		}
-		return []string{program, "-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-File", script}, nil
 	}
-	return nil, fmt.Errorf("%s is not on PATH: install it, or set \"shell\" in %s", s, localEnv)
+	return "", false
 }
 
 // programs lists where the shell may be, best first. An editor started from the desktop has a short PATH.

@@ -1,0 +1,101 @@
+package portable
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/x7-code-line/x7/runtime/internal/payload"
+	"github.com/x7-code-line/x7/schemas"
+)
+
+// folders says where a script runs, and where the file that declares it is.
+type folders struct{ project, config string }
+
+// findFolders starts from where the editor was started, never from where its agent has gone since.
+func findFolders(c Call, event payload.Translated) folders {
+	start := event.Root
+	if name := event.Translation.ProjectVar; name != "" && filepath.IsAbs(c.Machine.Getenv(name)) {
+		start = c.Machine.Getenv(name)
+	}
+	start = schemas.RealPath(cmp.Or(start, c.Machine.Dir))
+	repo, _ := schemas.FindRepository(start)
+	top := cmp.Or(repo.Root, start)
+
+	declared := filepath.FromSlash(c.Hook.ConfigDir)
+	if rest, inHome := strings.CutPrefix(declared, "~"); inHome {
+		return folders{project: top, config: filepath.Join(c.Machine.Home, rest)}
+	}
+	switch {
+	case filepath.IsAbs(declared):
+		return folders{project: top, config: declared}
+	case declared == schemas.ConfigDirOfBase:
+		return folders{project: top, config: configDirOfBase(c, repo)}
+	}
+	for dir := start; ; dir = filepath.Dir(dir) {
+		if holdsHook(c, dir) {
+			return folders{project: dir, config: filepath.Join(dir, declared)}
+		}
+		// Some editors give a linked worktree the hooks of the main checkout.
+		if main := filepath.Dir(repo.CommonDir); dir == repo.Root && repo.GitDir != repo.CommonDir && holdsHook(c, main) {
+			return folders{project: dir, config: filepath.Join(main, declared)}
+		}
+		if parent := filepath.Dir(dir); parent == dir || parent == c.Machine.Home {
+			return folders{project: top, config: filepath.Join(top, declared)}
+		}
+	}
+}
+
+// holdsHook reports whether the editor's project files in a folder have a portable hook of this name.
+func holdsHook(c Call, dir string) bool {
+	for _, name := range c.Owner.ProjectHookFiles() {
+		path := filepath.Join(dir, filepath.FromSlash(name))
+		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		text, _ := os.ReadFile(path)
+		for _, named := range strings.Split(string(text), " --name ")[1:] {
+			rest, found := strings.CutPrefix(strings.TrimLeft(named, `\"'`), c.Hook.Name)
+			if found && strings.IndexAny(rest, ` \"'`) == 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// configDirOfBase returns the folder of the x7.yaml that put the hook into a repository. Where several
+// cover the repository, it is the first that has the hook's program.
+func configDirOfBase(c Call, repo schemas.Repository) string {
+	m, first := c.Machine, ""
+	m.Dir = cmp.Or(repo.Root, m.Dir)
+	for base := range schemas.Bases(m) {
+		if !base.Counts(repo) {
+			continue
+		}
+		dir := base.Dir
+		if install, err := schemas.ReadInstall(base); err == nil && install.Config != "" {
+			dir = filepath.Dir(install.Config)
+		}
+		first = cmp.Or(first, dir)
+		if program, relative := relativeProgram(c.Hook.Run); !relative || exists(filepath.Join(dir, program)) {
+			return dir
+		}
+	}
+	return cmp.Or(first, m.Dir)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// stateDir returns the state folder of the base that is nearest to the hook, or "" if there is none.
+func (f folders) stateDir(m schemas.Machine) string {
+	m.Dir = f.config
+	for base := range schemas.Bases(m) {
+		return base.StateDir
+	}
+	return ""
+}
