@@ -3,7 +3,6 @@ package desired
 import (
 	"encoding/json"
 	"slices"
-	"time"
 
 	"github.com/x7-code-line/x7/desired/internal/editorrules"
 	"github.com/x7-code-line/x7/desired/internal/problem"
@@ -28,10 +27,10 @@ func checkHookInEditors(entry hookEntry, hook Hook, configured []Editor, conduct
 			continue
 		}
 		if hook.Timeout > 0 {
-			checkTimeout(entry, editor, conducts.Of(editor), hook.Timeout, events)
+			checkTimeout(entry, editor, conducts.Of(editor), hook, events)
 		}
 		readsMatcher := slices.ContainsFunc(events, func(event string) bool { return !slices.Contains(editor.Events.IgnoreMatcher, event) })
-		if hook.Matcher != "" && readsMatcher {
+		if hook.Matcher != "" && readsMatcher && hook.Portable == nil {
 			if cause := editorrules.MatcherFault(hook.Matcher, editor.Title, conducts.Of(editor).Matchers); cause != "" {
 				entry.fail(entry.position("matcher"), "matcher %q is not a valid regular expression: %s", hook.Matcher, cause)
 			}
@@ -88,13 +87,14 @@ func checkHandlerFields(entry hookEntry, editor *schemas.Editor, conduct schemas
 }
 
 // checkTimeout refuses a timeout that the editor would reject, and warns of one that it cuts short.
-func checkTimeout(entry hookEntry, editor *schemas.Editor, conduct schemas.Conduct, timeout time.Duration, events []string) {
-	shape, at := editor.Shape, entry.position("timeout")
+func checkTimeout(entry hookEntry, editor *schemas.Editor, conduct schemas.Conduct, hook Hook, events []string) {
+	shape, timeout, at := editor.Shape, hook.Timeout, entry.position("timeout")
 	if shape.MaxTimeout > 0 && timeout > shape.MaxTimeout {
 		entry.fail(at, "timeout %s is past %s's limit of %s: lower it, or leave %s out of the hook's editors",
 			entry.config.Timeout, editor.Title, shape.MaxTimeout, editor.Name)
 	}
-	if shape.WholeTimeout && timeout%shape.TimeoutUnit != 0 {
+	// x7 itself times a portable hook, and gives the editor whole seconds.
+	if shape.WholeTimeout && timeout%shape.TimeoutUnit != 0 && hook.Portable == nil {
 		roundedUp := timeout.Truncate(shape.TimeoutUnit) + shape.TimeoutUnit
 		entry.fail(at, "%s drops its whole file unless a timeout is whole seconds: write %s", editor.Title, roundedUp)
 	}

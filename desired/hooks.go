@@ -26,6 +26,7 @@ func (l *loader) resolveHooks(editors []Editor) []Hook {
 			continue
 		}
 		hook := entry.resolve()
+		hook.Portable = l.resolvePortable(entry, hook)
 		checkHookInEditors(entry, hook, editors, l.conducts)
 		hooks = append(hooks, hook)
 	}

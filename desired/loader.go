@@ -119,19 +119,24 @@ func (l *loader) resolveBinary() string {
 func (l *loader) resolveIgnore() []string {
 	var globs []string
 	for i, written := range l.merged.Config.Ignore {
-		glob := paths.WithSlashes(l.machine, written)
-		at := l.merged.Position(layers.Key("ignore").Item(i))
-		switch {
-		case strings.HasPrefix(glob, "!"):
-			l.problems.Fail(at, "ignore has no exceptions such as %q: narrow the other globs instead", glob)
-		case paths.StartsAtHome(l.machine, glob) || paths.HasDrive(glob) || strings.HasPrefix(glob, "../"):
-			l.problems.Fail(at, "ignore: %q must start at a repository's root, as in fixtures/**", glob)
-		case !doublestar.ValidatePattern(glob):
-			l.problems.Fail(at, "ignore: %q is not a valid glob; check its [ ] and { }", glob)
-		}
+		glob := l.checkGlob("ignore", written, l.merged.Position(layers.Key("ignore").Item(i)))
 		globs = append(globs, gitignoreToDoublestar(glob))
 	}
 	return globs
+}
+
+// checkGlob reports a mistake in one of a key's globs, and returns the glob with forward slashes.
+func (l *loader) checkGlob(key, written string, at problem.Position) string {
+	glob := paths.WithSlashes(l.machine, written)
+	switch {
+	case strings.HasPrefix(glob, "!"):
+		l.problems.Fail(at, "%s has no exceptions such as %q: narrow the other globs instead", key, glob)
+	case paths.StartsAtHome(l.machine, glob) || paths.HasDrive(glob) || strings.HasPrefix(glob, "../"):
+		l.problems.Fail(at, "%s: %q must start at a repository's root, as in fixtures/**", key, glob)
+	case !doublestar.ValidatePattern(glob):
+		l.problems.Fail(at, "%s: %q is not a valid glob; check its [ ] and { }", key, glob)
+	}
+	return glob
 }
 
 // gitignoreToDoublestar reads a glob as .gitignore would: a bare name matches at any depth, and a folder

@@ -94,6 +94,16 @@ type Hook struct {
 	Matcher  string
 	Replaces []string                   // Replaces lists older commands to take over.
 	Fields   map[string]json.RawMessage // Fields maps an editor's name to an object of native handler fields.
+
+	// Portable is nil for a hook that is written verbatim. A portable one has only portable Events.
+	Portable *Portable
+}
+
+// Portable is what a hook with `portable: true` adds to a Hook.
+type Portable struct {
+	ConfigDir   string   // ConfigDir is the folder of the file that declares the command.
+	Files       []string // Files holds globs as they were written, but with forward slashes.
+	DenyOnError bool
 }
 
 // Event is a portable event, or a native one of an editor or of git.

@@ -33,14 +33,17 @@ type EditorConfig struct {
 type HookConfig struct {
 	Events   []string                  `json:"events,omitempty" jsonschema:"Portable events, or native ones such as claude:Notification and git:pre-push."`
 	Editors  []string                  `json:"editors,omitempty" jsonschema:"Limits the portable events to these editors. Default: all that are configured."`
-	Run      string                    `json:"run,omitempty" jsonschema:"The command, written into the editor's file as it stands."`
+	Run      string                    `json:"run,omitempty" jsonschema:"The command, written into the editor's file as it stands unless the hook is portable."`
 	Windows  string                    `json:"windows,omitempty" jsonschema:"Replaces run on Windows."`
 	Darwin   string                    `json:"darwin,omitempty" jsonschema:"Replaces run on macOS."`
 	Linux    string                    `json:"linux,omitempty" jsonschema:"Replaces run on Linux."`
 	Script   string                    `json:"script,omitempty" jsonschema:"Instead of run: a script for x7 run, which picks its .sh or .ps1."`
 	Timeout  string                    `json:"timeout,omitempty" jsonschema:"A duration with its unit, such as 5s, 500ms or 2m."`
 	Tools    []string                  `json:"tools,omitempty" jsonschema:"Limits tool events to these kinds of tool."`
-	Matcher  string                    `json:"matcher,omitempty" jsonschema:"Instead of tools: the editor's own matcher."`
+	Matcher  string                    `json:"matcher,omitempty" jsonschema:"Instead of tools: the editor's own matcher, or Claude Code's for a portable hook."`
+	Portable bool                      `json:"portable,omitempty" jsonschema:"The command speaks Claude Code's hook protocol, and x7 translates for every editor. It runs at the top of the project."`
+	Files    []string                  `json:"files,omitempty" jsonschema:"For a portable hook: limits tool events to files that match these globs, which are written as in ignore."`
+	OnError  string                    `json:"onError,omitempty" jsonschema:"For a portable hook: allow (default) or deny the call if the command crashes, is missing or runs out of time."`
 	Replaces []string                  `json:"replaces,omitempty" jsonschema:"Older spellings of the command, to take over whoever installed them."`
 	Fields   map[string]map[string]any `json:"fields,omitempty" jsonschema:"By editor: native fields to add to the handler."`
 }

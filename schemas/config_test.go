@@ -98,6 +98,7 @@ func configSchemaFromStructs(t *testing.T) *jsonschema.Schema {
 		"hook": infer(reflect.TypeFor[HookConfig](), map[string]*schema{
 			"events": list("event"), "editors": list("editorName"), "tools": list("tool"),
 			"timeout": {Types: []string{"string", "null"}, Pattern: `^\+?([0-9.]+ *(ns|us|µs|ms|s|m|h) *)+$`},
+			"onError": anyOf(words("allow", "deny"), null()),
 			"fields":  byEditor(func() *schema { return &schema{Types: []string{"object", "null"}} }),
 		}),
 	}

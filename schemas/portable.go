@@ -58,6 +58,29 @@ type Answers struct {
 	Notice Reply
 }
 
+// Limits completes "TITLE ..." for each way in which the editor falls short of Claude Code on an event.
+func (t Translation) Limits(event Event) []string {
+	var limits []string
+	can, usual := t.Answers[event], claudeTranslation().Answers[event]
+	lacks := func(own, claudes Reply, limit string) {
+		if own == "" && claudes != "" {
+			limits = append(limits, limit)
+		}
+	}
+	if event == Stop || event == SubagentStop {
+		lacks(can.Block, usual.Block, "cannot be made to go on")
+	} else {
+		lacks(can.Block, usual.Block, "cannot block it")
+	}
+	lacks(can.Ask, usual.Ask, "cannot ask the user, so `ask` becomes a denial")
+	lacks(can.Rewrite, usual.Rewrite, "cannot rewrite a command")
+	lacks(can.Context, usual.Context, "cannot give the model context")
+	if caveat := t.Caveats[event]; caveat != "" {
+		limits = append(limits, caveat)
+	}
+	return limits
+}
+
 // A Reply is a JSON object with placeholders for the ReplyValues: $TEXT, $EVENT, $INPUT and $APPENDED.
 type Reply string
 

@@ -25,7 +25,7 @@ type PortableHook struct {
 	Run, Windows, Darwin, Linux, Script string
 	// ConfigDir is the folder of the file that declares the hook. It starts at / or ~ for a hook that
 	// serves every project, and otherwise at the folder that holds the editor's own folder.
-	// It is ConfigDirOfBase where that path is not the same for all of a base's repositories.
+	// It starts at ConfigDirOfBase where that path is not the same for all of a base's repositories.
 	ConfigDir string
 
 	Tools   []ToolKind

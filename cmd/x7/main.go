@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/x7-code-line/x7/runtime"
+	"github.com/x7-code-line/x7/schemas"
 )
 
 func main() {
@@ -14,6 +15,9 @@ func main() {
 	if len(args) > 0 && runtime.IsHook(args[0]) && !slices.Contains(args, "--help") && !slices.Contains(args, "-h") {
 		runHook(args[0], args[1:])
 		return
+	}
+	if len(args) > 1 && args[0] == schemas.PortableCommand && args[1] != "--help" && args[1] != "-h" {
+		os.Exit(runPortable(args))
 	}
 	os.Exit(runCommand(args))
 }

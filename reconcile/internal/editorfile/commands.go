@@ -73,8 +73,9 @@ func (r *renderer) checkCommands(h declaredHook, commands []string) error {
 			return fmt.Errorf("%s ignores a hooks file that has %s in a command: move %q into a script", r.editor.Title, banned, text)
 		}
 		_, callsX7 := command.Recognise(text, r.state.Binary)
-		callsX7 = callsX7 && (h.counting != "" || h.Script != "")
+		callsX7 = callsX7 && (h.counting != "" || h.Script != "" || h.portable != nil)
 		scriptIsLocal := h.Script != "" && command.IsLocalPath(r.paths.script(h.Script))
+		scriptIsLocal = scriptIsLocal || (h.portable != nil && command.IsLocalPath(h.portable.ConfigDir))
 		if r.paths.mentionsMachine(text) || (callsX7 && (r.paths.binaryIsLocal() || scriptIsLocal)) {
 			r.hooksFile.LocalPath = append(r.hooksFile.LocalPath, text)
 		}
@@ -109,6 +110,8 @@ func (r *renderer) commandInForm(h declaredHook, system string, form command.For
 	switch {
 	case h.RunOn[system] != "":
 		return h.RunOn[system], nil
+	case h.portable != nil:
+		return h.portable.command(r.editor, form, binary)
 	case h.counting != "":
 		return form.Call(binary, h.counting, "--editor", r.editor.Name), form.Check(r.editor, binary)
 	case h.Script != "":

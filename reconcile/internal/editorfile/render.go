@@ -27,7 +27,8 @@ type File struct {
 // declaredHook is a hook of x7.yaml, or a counting hook in the same terms.
 type declaredHook struct {
 	desired.Hook
-	counting string // A counting hook runs this command of x7's.
+	counting string        // A counting hook runs this command of x7's.
+	portable *portableCall // A portable hook runs this.
 }
 
 // renderer works out what one editor should have.
@@ -121,7 +122,7 @@ func (r *renderer) allHooks() []declaredHook {
 	var hooks []declaredHook
 	count := func(verb string, event desired.Event, tools ...schemas.ToolKind) {
 		timeout := r.editor.CountingTimeout()
-		hooks = append(hooks, declaredHook{desired.Hook{Events: []desired.Event{event}, Tools: tools, Timeout: timeout}, verb})
+		hooks = append(hooks, declaredHook{Hook: desired.Hook{Events: []desired.Event{event}, Tools: tools, Timeout: timeout}, counting: verb})
 	}
 	if len(r.state.Repos) > 0 {
 		writers := []schemas.ToolKind{schemas.EditTool, schemas.ShellTool, schemas.MCPTool}
@@ -134,7 +135,11 @@ func (r *renderer) allHooks() []declaredHook {
 		count(command.Stop, desired.Event{Name: string(schemas.Stop)})
 	}
 	for _, declared := range r.state.Hooks {
-		hooks = append(hooks, declaredHook{Hook: declared})
+		if declared.Portable != nil {
+			hooks = append(hooks, r.portableHooks(declared)...)
+		} else {
+			hooks = append(hooks, declaredHook{Hook: declared})
+		}
 	}
 	return hooks
 }

@@ -200,6 +200,8 @@ func beginInstall(request Request, base *state.Base, withLauncher bool) (*draft,
 		d.warn(advice.OnBinary(m, config.Binary)...)
 	}
 	d.warn(advice.OnMissingScripts(m, config)...)
+	d.warn(advice.OnRelativePaths(config)...)
+	d.warn(advice.OnPortableHooks(config)...)
 	d.warn(advice.OnChangedPairing(base, config.File, found.Install.Doc.Config)...)
 
 	d.next.Installed, d.next.NeedsLauncher = true, withLauncher

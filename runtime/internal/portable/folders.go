@@ -27,11 +27,11 @@ func findFolders(c Call, event payload.Translated) folders {
 	if rest, inHome := strings.CutPrefix(declared, "~"); inHome {
 		return folders{project: top, config: filepath.Join(c.Machine.Home, rest)}
 	}
-	switch {
-	case filepath.IsAbs(declared):
+	if rest, fromBase := strings.CutPrefix(declared, schemas.ConfigDirOfBase); fromBase {
+		return folders{project: top, config: configDirOfBase(c, repo, rest)}
+	}
+	if filepath.IsAbs(declared) {
 		return folders{project: top, config: declared}
-	case declared == schemas.ConfigDirOfBase:
-		return folders{project: top, config: configDirOfBase(c, repo)}
 	}
 	for dir := start; ; dir = filepath.Dir(dir) {
 		if holdsHook(c, dir) {
@@ -49,8 +49,9 @@ func findFolders(c Call, event payload.Translated) folders {
 
 // holdsHook reports whether the editor's project files in a folder have a portable hook of this name.
 func holdsHook(c Call, dir string) bool {
-	for _, name := range c.Owner.ProjectHookFiles() {
-		path := filepath.Join(dir, filepath.FromSlash(name))
+	files := c.Owner.Files
+	for _, name := range []string{files.Hooks, files.Local} {
+		path := filepath.Join(dir, files.Dir, filepath.FromSlash(name))
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 			continue
 		}
@@ -65,9 +66,9 @@ func holdsHook(c Call, dir string) bool {
 	return false
 }
 
-// configDirOfBase returns the folder of the x7.yaml that put the hook into a repository. Where several
-// cover the repository, it is the first that has the hook's program.
-func configDirOfBase(c Call, repo schemas.Repository) string {
+// configDirOfBase returns a path from the folder of the x7.yaml that put the hook into a repository.
+// Where several cover the repository, it takes the first that has the hook's program.
+func configDirOfBase(c Call, repo schemas.Repository, path string) string {
 	m, first := c.Machine, ""
 	m.Dir = cmp.Or(repo.Root, m.Dir)
 	for base := range schemas.Bases(m) {
@@ -75,9 +76,10 @@ func configDirOfBase(c Call, repo schemas.Repository) string {
 			continue
 		}
 		dir := base.Dir
-		if install, err := schemas.ReadInstall(base); err == nil && install.Config != "" {
+		if install, err := base.Install(m); err == nil && install.Config != "" {
 			dir = filepath.Dir(install.Config)
 		}
+		dir = filepath.Join(dir, path)
 		first = cmp.Or(first, dir)
 		if program, relative := relativeProgram(c.Hook.Run); !relative || exists(filepath.Join(dir, program)) {
 			return dir
