@@ -32,7 +32,7 @@ The exit status is 0 whatever the script does, and 1 for arguments that x7 canno
 
 // runPortable serves a portable hook. If it prints no reply, the installed command supplies one.
 func runPortable(args []string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// The editor's variables or its payload still name the project when the folder is gone.
 	m, _ := schemas.ThisMachine()

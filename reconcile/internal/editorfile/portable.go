@@ -60,10 +60,7 @@ func (r *renderer) portableCall(declared desired.Hook, event schemas.Event) port
 		call.Script = r.paths.fromHome(call.Script)
 	}
 	runners := []*schemas.Editor{r.editor}
-	for _, other := range schemas.Editors() {
-		if other.Rules.AlsoRuns != r.editor.Name {
-			continue
-		}
+	for _, other := range r.editor.Guests() {
 		isConfigured := slices.ContainsFunc(r.state.Editors, func(e desired.Editor) bool { return e.Name == other.Name })
 		if isConfigured && (len(declared.Editors) == 0 || slices.Contains(declared.Editors, other.Name)) {
 			call.Except = append(call.Except, other.Name)

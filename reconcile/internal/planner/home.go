@@ -40,8 +40,8 @@ func planBaseList(d *draft) error {
 
 // hooksCallX7 reports whether any of the configuration's hooks runs x7 itself.
 func hooksCallX7(config *desired.State) bool {
-	hasScript := slices.ContainsFunc(config.Hooks, func(hook desired.Hook) bool { return hook.Script != "" })
-	return len(config.Repos) > 0 || hasScript
+	callsX7 := slices.ContainsFunc(config.Hooks, func(hook desired.Hook) bool { return hook.Script != "" || hook.Portable != nil })
+	return len(config.Repos) > 0 || callsX7
 }
 
 func needsLauncher(config *desired.State) bool {

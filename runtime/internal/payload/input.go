@@ -93,11 +93,9 @@ func readPatch(patch string, paths pathResolver) (edits []Edit) {
 			added.WriteString(strings.TrimSuffix(text, "\n") + "\n")
 			continue
 		}
-		header, isHeader := strings.CutPrefix(line, "*** ")
-		verb, path, _ := strings.Cut(header, ": ")
-		if isHeader && slices.Contains([]string{"Add File", "Update File", "Delete File", "Move to"}, verb) {
+		if verb, path, isHeader := patchHeader(line); isHeader {
 			finishFile()
-			edits = append(edits, Edit{Path: paths.resolve(strings.TrimSpace(path)), Whole: verb == "Add File"})
+			edits = append(edits, Edit{Path: paths.resolve(path), Whole: verb == "Add File"})
 		}
 	}
 	finishFile()

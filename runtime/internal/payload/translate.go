@@ -69,7 +69,7 @@ func Translate(data []byte, hookOwner *schemas.Editor, event schemas.Event, m sc
 		return Translated{}, errors.New("the payload is not a JSON object")
 	}
 	doc := newObject(parsed)
-	from := findSender(schemas.Editors(), hookOwner, doc, m)
+	from := findSender(hookOwner.Guests(), hookOwner, doc, m)
 	if from.format.Payload.MayBeGarbled && m.OS == "windows" {
 		if repaired, garbled := undoCodePage(data); garbled {
 			doc = newObject(gjson.ParseBytes(repaired))
