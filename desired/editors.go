@@ -13,15 +13,27 @@ import (
 )
 
 // resolveEditors returns the editors that the configuration names, or the default ones if it has no `editors`.
-func (l *loader) resolveEditors() []Editor {
+func (l *loader) resolveEditors(base string) []Editor {
 	var editors []Editor
 	for _, description := range schemas.Editors() {
 		config, isNamed := l.merged.Config.Editors[description.Name]
 		if isNamed || (description.Default && !l.merged.IsSet("editors")) {
+			if base == l.source.UserDir {
+				config.Scope = cmp.Or(config.Scope, string(scopeForReadOnlyFile(description, config)))
+			}
 			editors = append(editors, l.resolveEditor(description, config))
 		}
 	}
 	return editors
+}
+
+// scopeForReadOnlyFile returns the default scope for a file in a folder that the user cannot write to.
+// Its base is then a folder of x7's own, in which no editor starts.
+func scopeForReadOnlyFile(description *schemas.Editor, config schemas.EditorConfig) Scope {
+	if description.Files.NoUserScope || config.Local {
+		return ScopeRepos
+	}
+	return ScopeUser
 }
 
 func (l *loader) resolveEditor(description *schemas.Editor, config schemas.EditorConfig) Editor {

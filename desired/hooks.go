@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,9 +21,10 @@ func (l *loader) resolveHooks(editors []Editor) []Hook {
 	var hooks []Hook
 	for _, name := range l.merged.HookNames() {
 		entry := hookEntry{name: name, config: l.merged.Config.Hooks[name], merged: l.merged, problems: l.problems}
-		// The local file switches a shared hook off by leaving it no events.
-		eventsAreLocal := entry.has("events") && entry.position("events").Origin == l.source.LocalFile()
-		if eventsAreLocal && len(entry.config.Events) == 0 {
+		// A file switches off a hook from beneath by leaving it no events. The local file may outlive that hook.
+		eventsAt := entry.position("events")
+		isOverride := l.merged.IsSetBeneath(entry.key(), eventsAt) || filepath.Base(eventsAt.Origin) == schemas.LocalConfigFile
+		if entry.has("events") && len(entry.config.Events) == 0 && isOverride {
 			continue
 		}
 		hook := entry.resolve()

@@ -52,6 +52,9 @@ func Install(options InstallOptions) (state *State, dirs []string, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := state.confinement.CheckExtends(l.merged); err != nil {
+		return nil, nil, err
+	}
 	if options.Add && lacksEditorHooks(m, state) {
 		in.Edits.Warn("addDir leaves the editors' files alone, and they lack hooks for this: run `x7 apply`")
 	}

@@ -52,6 +52,9 @@ func Load(options Options) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := state.confinement.CheckExtends(l.merged); err != nil {
+		return nil, err
+	}
 	state.Warnings = append(state.Warnings, legacy.WarnOfDroppedProjects(m, state.Base, l.merged, state.Repos)...)
 	if source.NamedFile(m, options.File) == "" {
 		state.Warnings = append(state.Warnings, warnOfUnexpectedSource(m, src, state)...)

@@ -31,7 +31,7 @@ type loader struct {
 // newLoader merges a source's layers. The map unsaved holds the files that are about to change, by path.
 func newLoader(m schemas.Machine, src source.Source, unsaved map[string][]byte) (*loader, error) {
 	problems := &problem.List{}
-	merged, err := layers.Merge(m, src.Files(), unsaved, problems)
+	merged, err := layers.Merge(m, src.Dir, src.Files(), unsaved, problems)
 	if err != nil {
 		return nil, err
 	}
@@ -47,13 +47,17 @@ func (l *loader) resolve() (*State, error) {
 		Notes:   l.merged.Config.Notes || l.merged.Config.PushNotes,
 		Binary:  l.resolveBinary(),
 		Ignore:  l.resolveIgnore(),
-		Editors: l.resolveEditors(),
 
 		PushNotes: l.merged.Config.PushNotes,
 		Disclose:  resolveDisclose(l.merged, l.problems),
 	}
+	state.Editors = l.resolveEditors(state.Base)
 	state.Explicit = l.explicitDefaults(state)
-	state.Repos = l.repoResolver().All(state.Base, hasReposScope(state.Editors))
+	defaultRepoAround := state.Base
+	if state.Base == l.source.UserDir {
+		defaultRepoAround = l.source.Dir
+	}
+	state.Repos = l.repoResolver().All(defaultRepoAround, hasReposScope(state.Editors))
 	state.Hooks = l.resolveHooks(state.Editors)
 	if err := l.problems.Err(); err != nil {
 		return nil, err
@@ -88,6 +92,9 @@ func (l *loader) resolveBase() string {
 	base := schemas.RealPath(paths.Absolute(l.machine, l.source.Dir, written))
 	if cause := paths.WhyNotFolder(base); cause != "" && l.merged.IsSet("base") {
 		l.problems.Fail(l.merged.Position("base"), "base: %s %s%s", base, cause, paths.Hint(l.machine, written))
+	}
+	if base == l.source.Dir {
+		return l.source.DefaultBase(l.machine)
 	}
 	return base
 }

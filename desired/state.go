@@ -3,8 +3,8 @@
 // It reads files and never writes one: an edit to a YAML file is returned as bytes. It starts git
 // only to ask questions, and not for an ordinary configuration.
 //
-// Load takes four steps. source.Find picks the file. layers.Merge reads it, x7.local.yaml and the
-// environment into a schemas.Config. loader.resolve checks those values and builds the State.
+// Load takes four steps. source.Find picks the file. layers.Merge reads it, what it extends, x7.local.yaml
+// and the environment into a schemas.Config. loader.resolve checks those values and builds the State.
 // loader.confine then keeps a file that may have come with a clone inside that clone.
 package desired
 

@@ -20,6 +20,7 @@ type Config struct {
 	PushNotes bool                    `json:"pushNotes,omitempty" jsonschema:"Write notes, and share them with the remote on every git push. Default: false."`
 	Disclose  string                  `json:"disclose,omitempty" jsonschema:"A trailer to add for each agent that has lines in a commit, such as Assisted-by: {editor}:{model}. Default: none."`
 	Hooks     map[string]HookConfig   `json:"hooks,omitempty" jsonschema:"Hooks to install, each under a name of your choice."`
+	Extends   []string                `json:"extends,omitempty" jsonschema:"Local files or globs to layer beneath this file, the weakest first. Paths in each start at its own folder."`
 }
 
 // EditorConfig is one entry of Config.Editors.

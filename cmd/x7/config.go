@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,9 +12,29 @@ import (
 
 // configFlag adds -f to a command that reads x7.yaml.
 func configFlag(cmd *cobra.Command) *string {
-	file := cmd.Flags().StringP("file", "f", "", "the x7.yaml to use (default: $X7_CONFIG, else the nearest one)")
+	file := new(string)
+	cmd.Flags().VarP(fileFlag{cmd, file}, "file", "f", "the x7.yaml to use (default: $X7_CONFIG, else the nearest one)")
 	_ = cmd.MarkFlagFilename("file", "yaml", "yml") // This fails only for a flag that does not exist.
 	return file
+}
+
+// fileFlag is the value of -f. Given twice, it takes the last file and warns of the one that it drops.
+type fileFlag struct {
+	cmd  *cobra.Command
+	path *string
+}
+
+func (f fileFlag) String() string { return *f.path }
+
+func (f fileFlag) Type() string { return "string" }
+
+func (f fileFlag) Set(path string) error {
+	if *f.path != "" && *f.path != path {
+		fmt.Fprintf(f.cmd.ErrOrStderr(), "warning: -f takes one file, so %s is not read. To combine files, list them under `extends` in one of them.\n",
+			oneLine(*f.path))
+	}
+	*f.path = path
+	return nil
 }
 
 // offerEditors lists the values of a command's --editor in its help, and completes them.

@@ -45,7 +45,7 @@ func installCommand(options desired.InstallOptions, cmd *cobra.Command) *cobra.C
 	flags.StringArrayVar(&options.Dirs, "dir", nil, "a repository to count, by its absolute path; may be repeated")
 	flags.StringVar(&options.Config, "config", "", `a JSON file with "dirs" and "gitDirs"`)
 	flags.BoolVar(&options.Relative, "relative", false, "accept paths relative to this folder, as X7_CODE_LINE_RELATIVE_PATHS=1 does")
-	flags.StringVarP(&options.File, "file", "f", "", "the x7.yaml to edit (default: $X7_CONFIG, else this folder's)")
+	flags.VarP(fileFlag{cmd, &options.File}, "file", "f", "the x7.yaml to edit (default: $X7_CONFIG, else this folder's)")
 	_ = cmd.MarkFlagDirname("dir") // This fails only for a flag that does not exist.
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if len(args) > 0 {

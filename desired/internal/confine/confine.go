@@ -5,12 +5,14 @@ package confine
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"sync"
 
 	"github.com/x7-code-line/x7/desired/internal/git"
 	"github.com/x7-code-line/x7/desired/internal/layers"
+	"github.com/x7-code-line/x7/desired/internal/paths"
 	"github.com/x7-code-line/x7/desired/internal/repos"
 	"github.com/x7-code-line/x7/desired/internal/source"
 	"github.com/x7-code-line/x7/schemas"
@@ -19,9 +21,10 @@ import (
 // Confinement keeps a configuration that may have come with a clone inside that clone.
 type Confinement struct {
 	file    string          // file is what the user would name with -f.
+	root    string          // root is the top of the working tree.
 	allowed map[string]bool // allowed holds the repository's folders, and those that the user has chosen.
-	// trackedFiles returns the configuration's files that git tracks. Asking git costs as much as a
-	// whole plan, so it is called only once a path lies outside the allowed folders.
+	// trackedFiles returns the configuration's files that may have come with the clone. Asking git costs as
+	// much as a whole plan, so it is called only once a path lies outside the allowed folders.
 	trackedFiles func() ([]string, error)
 }
 
@@ -43,6 +46,11 @@ func (c *Confinement) Permit(path string) error {
 	if c.contains(path) {
 		return nil
 	}
+	return c.refuse(path)
+}
+
+// refuse returns the error for reaching outside the repository to path, or nil if no file came with the clone.
+func (c *Confinement) refuse(path string) error {
 	tracked, err := c.trackedFiles()
 	if err != nil {
 		return fmt.Errorf("%s reaches outside its repository to %s, and git cannot say whether it came with a clone (%w): "+
@@ -68,8 +76,9 @@ func Check(m schemas.Machine, src source.Source, merged *layers.Merged, targets 
 	}
 	c := &Confinement{
 		file:         cmp.Or(src.File, src.LocalFile()),
+		root:         repo.Root,
 		allowed:      map[string]bool{},
-		trackedFiles: sync.OnceValues(func() ([]string, error) { return git.Tracked(m, src.Dir, merged.Files...) }),
+		trackedFiles: sync.OnceValues(func() ([]string, error) { return filesOfClone(m, repo, merged.Files) }),
 	}
 	for _, folder := range append(repos.Folders(repo), chosenFolders...) {
 		c.allowed[folder] = true
@@ -90,6 +99,46 @@ func Check(m schemas.Machine, src source.Source, merged *layers.Merged, targets 
 	return c, nil
 }
 
+// filesOfClone returns the files in a repository that git tracks, and then the others that those extend.
+func filesOfClone(m schemas.Machine, repo schemas.Repository, files []*layers.File) ([]string, error) {
+	byFolder := map[string][]string{}
+	for _, file := range files {
+		if dir := filepath.Dir(file.Path); paths.Within(repo.Root, dir) && paths.Exists(dir) {
+			byFolder[dir] = append(byFolder[dir], file.Path)
+		}
+	}
+	var ofClone []string
+	for _, dir := range slices.Sorted(maps.Keys(byFolder)) {
+		tracked, err := git.Tracked(m, dir, byFolder[dir]...)
+		if err != nil {
+			return nil, err
+		}
+		ofClone = append(ofClone, tracked...)
+	}
+	// A file is listed after those that it extends, so going backwards reaches it before them.
+	for _, file := range slices.Backward(files) {
+		if file.ExtendedBy != nil && slices.Contains(ofClone, file.ExtendedBy.Path) {
+			ofClone = append(ofClone, file.Path)
+		}
+	}
+	return ofClone, nil
+}
+
+// CheckExtends returns an error if a file of the clone extends one outside it. That file may be the user's
+// own, with settings that are not to be copied into the clone. A nil Confinement allows everything.
+func (c *Confinement) CheckExtends(merged *layers.Merged) error {
+	for _, file := range merged.Files {
+		if c == nil || file.ExtendedBy == nil || paths.Within(c.root, schemas.RealPath(file.Path)) {
+			continue
+		}
+		tracked, err := c.trackedFiles()
+		if err != nil || slices.Contains(tracked, file.ExtendedBy.Path) {
+			return c.refuse(schemas.RealPath(file.Path))
+		}
+	}
+	return nil
+}
+
 // isUsersOwnChoice reports whether an untracked layer set a key, and no tracked file declares a command
 // that this choice would carry out of the repository.
 func (c *Confinement) isUsersOwnChoice(merged *layers.Merged, key layers.Key) bool {
@@ -97,9 +146,9 @@ func (c *Confinement) isUsersOwnChoice(merged *layers.Merged, key layers.Key) bo
 	if err != nil || len(tracked) == 0 || !merged.IsSet(key) {
 		return false
 	}
-	for _, file := range tracked {
-		choosesFolder := file == merged.Position(key).Origin || file == merged.Position("gitDirs").Origin
-		if choosesFolder || slices.Contains(merged.FilesWithCommands, file) {
+	for _, file := range merged.Files {
+		choosesFolder := file == merged.FileThatSets(key) || file == merged.FileThatSets("gitDirs")
+		if slices.Contains(tracked, file.Path) && (choosesFolder || file.DeclaresCommands) {
 			return false
 		}
 	}

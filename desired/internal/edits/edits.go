@@ -96,7 +96,7 @@ func (p *Pending) Finish(permit func(path string) error) (edits []Edit, warnings
 			}
 			edits = append(edits, edit)
 		}
-		if path == p.source.LocalFile() {
+		if path == p.source.LocalFile() && p.source.UserDir == "" {
 			excludeEdits, excludeWarnings := keepOutOfGit(p.machine, path)
 			edits = append(edits, excludeEdits...)
 			warnings = append(warnings, excludeWarnings...)

@@ -2,7 +2,6 @@
 package installer
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -112,9 +111,16 @@ func notInstalledError(m schemas.Machine, base string) error {
 	return fmt.Errorf("x7 is not installed in %s: run `x7 install --dir ...` or `x7 apply` there first%s", base, hint)
 }
 
-// fileThatSets returns the file whose value of a key is in force, or x7.yaml if none sets the key.
-func (in *Installer) fileThatSets(merged *layers.Merged, key layers.Key) string {
-	return cmp.Or(merged.Position(key).Origin, in.Source.File)
+// fileToSet returns the file in which a new value of a key takes effect. That is never an extended file,
+// which others may rely on, nor one that the user cannot write.
+func (in *Installer) fileToSet(merged *layers.Merged, key layers.Key) string {
+	if in.Source.UserDir != "" {
+		return in.Source.LocalFile()
+	}
+	if file := merged.FileThatSets(key); file != nil {
+		return file.Top().Path
+	}
+	return in.Source.File
 }
 
 // editGitDirs makes `gitDirs` hold the requested git folders, and returns those that will be in force.
@@ -130,7 +136,7 @@ func (in *Installer) editGitDirs(merged *layers.Merged) ([]string, error) {
 	if slices.Equal(edited, current) {
 		return repos.GitDirsOrDefault(current), nil
 	}
-	draft, err := in.Edits.Draft(in.fileThatSets(merged, "gitDirs"), edits.LocalHeader)
+	draft, err := in.Edits.Draft(in.fileToSet(merged, "gitDirs"), edits.LocalHeader)
 	if err != nil {
 		return nil, err
 	}
@@ -171,7 +177,7 @@ func (in *Installer) editRepos(resolver repos.Resolver, dirs []string) (folders 
 		folders = append(folders, repos.Folders(found...)...)
 	}
 
-	file := in.fileThatSets(merged, "repos")
+	file := in.fileToSet(merged, "repos")
 	if slices.ContainsFunc(added, paths.DependsOnMachine) && in.isSharedThroughGit(file) {
 		in.Edits.Warn(fmt.Sprintf("git tracks %s, so this machine's paths go into %s", file, schemas.LocalConfigFile))
 		file = in.Source.LocalFile()

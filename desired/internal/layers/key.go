@@ -33,13 +33,19 @@ func (k Key) String() string { return strings.ReplaceAll(string(k), separator, "
 
 // origins remembers what koanf's maps forget.
 type origins struct {
-	lastSetAt map[Key]problem.Position
-	rank      map[Key]int // rank numbers the keys in the order in which they first appeared.
+	lastSetAt  map[Key]problem.Position
+	firstLayer map[Key]int
+	rank       map[Key]int // rank numbers the keys in the order in which they first appeared.
+}
+
+func newOrigins() origins {
+	return origins{lastSetAt: map[Key]problem.Position{}, firstLayer: map[Key]int{}, rank: map[Key]int{}}
 }
 
 func (o origins) record(key Key, at problem.Position) {
 	o.lastSetAt[key] = at
 	if _, seen := o.rank[key]; !seen {
+		o.firstLayer[key] = at.Layer
 		o.rank[key] = len(o.rank)
 	}
 }

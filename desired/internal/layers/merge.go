@@ -18,38 +18,34 @@ import (
 // Merged is what the layers say together. Its values have the right types, but are not checked further.
 type Merged struct {
 	Config schemas.Config
-	Files  []string // Files lists the layers' files that exist, the weakest first.
-	// FilesWithCommands lists those Files that declare something to run: hooks, settings or a binary.
-	FilesWithCommands []string
+	Files  []*File // Files lists the files that exist, the weakest first.
 
 	origins origins
 }
 
-// Merge layers the defaults, the files in order, and the environment. It skips a file that does not
-// exist. For a path in unsaved it takes those bytes, so that an edit can be checked before it is written.
+// Merge layers the defaults, the top files in order, each above those that it extends, and the environment.
+// The paths in the result start at dir. It skips a top file that does not exist. For a path in unsaved it
+// takes those bytes, so that an edit can be checked before it is written.
 //
 // A wrong key or value is added to problems and left out. The error is for a file that cannot be parsed.
-func Merge(m schemas.Machine, files []string, unsaved map[string][]byte, problems *problem.List) (*Merged, error) {
-	merged := &Merged{origins: origins{lastSetAt: map[Key]problem.Position{}, rank: map[Key]int{}}}
-	stack := []map[string]any{{"base": ".", "enabled": true}}
-	for _, path := range files {
-		doc, err := parseFile(path, unsaved)
-		if err != nil {
+func Merge(m schemas.Machine, dir string, topFiles []string, unsaved map[string][]byte, problems *problem.List) (*Merged, error) {
+	found := collector{machine: m, topFiles: topFiles, unsaved: unsaved, problems: problems, opened: map[string]bool{}}
+	for _, path := range topFiles {
+		if err := found.add(&File{Path: path, dir: dir, movesWithTop: true}); err != nil {
 			return nil, err
 		}
-		if doc == nil {
-			continue
-		}
-		reader := fileReader{doc: doc, layer: len(stack), origins: merged.origins, problems: problems}
+	}
+	merged := &Merged{Files: found.files, origins: newOrigins()}
+	stack := []map[string]any{{"base": ".", "enabled": true}}
+	for _, file := range merged.Files {
+		reader := fileReader{doc: file.doc, layer: len(stack), origins: merged.origins, problems: problems}
 		values := reader.read()
+		anchorPaths(m, file, values)
 		if triesToClearEditors(values, stack) {
-			problems.Warn(merged.Position("editors"), "editors are merged with those of %s, so an empty list takes none away", schemas.ConfigFile)
+			problems.Warn(merged.Position("editors"), "editors are merged with those of the files beneath, so an empty list takes none away")
 		}
+		file.DeclaresCommands = declaresCommands(values)
 		stack = append(stack, values)
-		merged.Files = append(merged.Files, path)
-		if declaresCommands(values) {
-			merged.FilesWithCommands = append(merged.FilesWithCommands, path)
-		}
 	}
 	stack = append(stack, readEnvironment(m, len(stack), merged.origins, problems))
 
@@ -68,6 +64,20 @@ func (m *Merged) Position(key Key) problem.Position { return m.origins.lastSetAt
 
 // IsSet reports whether a file or a variable sets a key. A default does not count.
 func (m *Merged) IsSet(key Key) bool { return m.Position(key).Origin != "" }
+
+// IsSetBeneath reports whether a layer weaker than the one at a position sets a key.
+func (m *Merged) IsSetBeneath(key Key, at problem.Position) bool {
+	return m.IsSet(key) && m.origins.firstLayer[key] < at.Layer
+}
+
+// FileThatSets returns the file whose value of a key is in force, or nil if no file sets it.
+func (m *Merged) FileThatSets(key Key) *File {
+	at := m.Position(key)
+	if !m.IsSet(key) || at.Layer > len(m.Files) {
+		return nil
+	}
+	return m.Files[at.Layer-1] // The defaults are layer 0.
+}
 
 // HookNames returns the names of the hooks in the order of their declaration.
 func (m *Merged) HookNames() []string { return inDeclaredOrder(m.origins, "hooks", m.Config.Hooks) }

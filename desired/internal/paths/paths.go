@@ -41,6 +41,14 @@ func StartsAtHome(m schemas.Machine, path string) bool {
 	return path == "~" || strings.HasPrefix(WithSlashes(m, path), "~/")
 }
 
+// IsRelative reports whether a path starts neither at the root nor at the home folder.
+func IsRelative(m schemas.Machine, path string) bool {
+	return !IsAbsolute(m, path) && !StartsAtHome(m, path)
+}
+
+// LooksLikeGlob reports whether a path has a character that a glob gives a meaning to.
+func LooksLikeGlob(path string) bool { return strings.ContainsAny(path, "*?[{") }
+
 // Absolute resolves a path that a user wrote, from dir or from ~.
 func Absolute(m schemas.Machine, dir, path string) string {
 	path = WithSlashes(m, path)

@@ -43,7 +43,7 @@ func (r Resolver) Entry(i int) []schemas.Repository {
 	written := r.Merged.Config.Repos[i]
 	at := r.Merged.Position(layers.Key("repos").Item(i))
 	dir := paths.Absolute(r.Machine, r.Dir, written)
-	if strings.ContainsAny(written, "*?[{") && !paths.Exists(dir) {
+	if paths.LooksLikeGlob(written) && !paths.Exists(dir) {
 		return r.globEntry(written, at)
 	}
 	return r.pathEntry(dir, written, at)

@@ -24,6 +24,11 @@ type Query struct {
 
 // Find looks in the order that docs/configuration.md gives.
 func Find(query Query) (Source, error) {
+	src, err := search(query)
+	return withUserDir(query.Machine, src, query), err
+}
+
+func search(query Query) (Source, error) {
 	m := query.Machine
 	if path := NamedFile(m, query.File); path != "" {
 		return existingNamed(path)
@@ -71,9 +76,14 @@ func Find(query Query) (Source, error) {
 // file that merely lies nearer, as one in a linked worktree does. Outside any project it takes the
 // newest base, as x7-code-line did.
 func FindForEnable(query Query) (Source, error) {
+	src, err := searchForEnable(query)
+	return withUserDir(query.Machine, src, query), err
+}
+
+func searchForEnable(query Query) (Source, error) {
 	m := query.Machine
 	if NamedFile(m, query.File) != "" {
-		return Find(query)
+		return search(query)
 	}
 	if m.Getenv(schemas.BaseVar) != "" {
 		return ofBaseVariable(m)
@@ -90,7 +100,7 @@ func FindForEnable(query Query) (Source, error) {
 	if base := legacy.FindBase(m); base != "" {
 		return ofBase(m, base)
 	}
-	src, err := Find(query)
+	src, err := search(query)
 	if _, notFound := errors.AsType[NotFoundError](err); notFound {
 		for newest := range schemas.Bases(m) {
 			return ofBase(m, newest.Dir)
@@ -103,7 +113,7 @@ func FindForEnable(query Query) (Source, error) {
 // upward, since the folder that install runs in becomes a base.
 func FindForInstall(m schemas.Machine, fileFlag string) (Source, error) {
 	if path := NamedFile(m, fileFlag); path != "" {
-		return Named(path), nil
+		return withUserDir(m, Named(path), Query{}), nil
 	}
 	return forBaseAt(m, schemas.RealPath(m.Dir))
 }
@@ -118,7 +128,7 @@ func FindForAddDir(m schemas.Machine, fileFlag string) (Source, error) {
 		return forBaseAt(m, baseVariable(m))
 	}
 	if personal := Named(PersonalFile(m)); paths.Exists(personal.File) {
-		return personal, nil
+		return withUserDir(m, personal, Query{}), nil
 	}
 	return FindForInstall(m, fileFlag)
 }
@@ -132,7 +142,7 @@ func forBaseAt(m schemas.Machine, dir string) (Source, error) {
 	if slices.Contains(schemas.ListedBases(m), dir) {
 		applied, err := ofBase(m, dir)
 		if err == nil && applied.File != "" {
-			return applied, nil
+			return withUserDir(m, applied, Query{}), nil
 		}
 	}
 	return found(m, filepath.Join(dir, schemas.ConfigFile)), nil

@@ -24,17 +24,22 @@ type Source struct {
 	Trusted bool
 	// LostFile is the deleted file that the base was applied from, if the defaults serve in its place.
 	LostFile string
+	// UserDir is set if the user cannot write in Dir. It holds their x7.local.yaml, and is the default base.
+	UserDir string
 }
 
-// LocalFile returns the path of x7.local.yaml, which need not exist.
-func (s Source) LocalFile() string { return filepath.Join(s.Dir, schemas.LocalConfigFile) }
+// LocalFile returns the path of the x7.local.yaml that this user edits, which need not exist.
+func (s Source) LocalFile() string {
+	return filepath.Join(cmp.Or(s.UserDir, s.Dir), schemas.LocalConfigFile)
+}
 
 // Files returns the paths of the files to merge, the weakest first. They need not exist.
 func (s Source) Files() []string {
+	files := slices.Compact([]string{filepath.Join(s.Dir, schemas.LocalConfigFile), s.LocalFile()})
 	if s.File == "" {
-		return []string{s.LocalFile()}
+		return files
 	}
-	return []string{s.File, s.LocalFile()}
+	return slices.Insert(files, 0, s.File)
 }
 
 // Named returns the source of a file that the user has named.
