@@ -50,6 +50,7 @@ func hookCommands() (all []func() *cobra.Command) {
 	add("git-pre-commit", "Run by hand, write the staged count to pending-commit.json", "")
 	add("git-prepare-commit-msg FILE [SOURCE [COMMIT]]", "Count the commit, and end its message with x7-ai-lines", "")
 	add("git-commit-msg FILE", "End the edited message with x7-ai-lines", "")
+	add("git-applypatch-msg FILE", "Take x7-ai-lines out of a patch that is about to conflict", "")
 	add("git-post-commit", "Write the commit's Git AI note, with `notes: true`", "")
 	add("git-post-rewrite [COMMAND]", "Write the notes of rewritten commits, with `notes: true`", "")
 	return all

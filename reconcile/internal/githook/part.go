@@ -23,8 +23,10 @@ type part struct {
 	declared       []declared
 }
 
-// isOptional reports whether a commit would lose nothing without this part.
-func (part *part) isOptional() bool { return part.hook == "pre-commit" && len(part.declared) == 0 }
+// isOptional reports whether commits are still counted without this part. No file is moved for its sake.
+func (part *part) isOptional() bool {
+	return (part.hook == "pre-commit" || part.hook == "applypatch-msg") && len(part.declared) == 0
+}
 
 // declared is a hook of x7.yaml, as it runs on this machine.
 type declared struct {

@@ -204,7 +204,7 @@ func TestInspectSaysWhyX7WouldNotRun(t *testing.T) {
 		w.sh(spoil)
 		found, err := Inspect(w.machine, w.repo)
 		w.must(err)
-		if cause == "" && len(found.Problems)+3 != len(found.Hooks) ||
+		if cause == "" && len(found.Problems)+4 != len(found.Hooks) ||
 			cause != "" && (len(found.Problems) == 0 || !strings.Contains(found.Problems[0].Cause, cause)) {
 			t.Errorf("after %s: %+v", spoil, found)
 		}

@@ -31,6 +31,8 @@ func wantedParts(request Request, result *Result) (map[string]*part, error) {
 		for _, hook := range countingHooks(request.State.Notes) {
 			partFor(hook).counts = true
 		}
+		// This hook only takes a count away, so the doctor does not miss it.
+		partFor("applypatch-msg").counts = true
 	}
 	for _, hook := range request.State.Hooks {
 		for i, event := range hook.Events {

@@ -13,7 +13,7 @@ import (
 	"github.com/x7-code-line/x7/schemas"
 )
 
-// A Hook is one run of prepare-commit-msg or commit-msg.
+// A Hook is one run of prepare-commit-msg, commit-msg or applypatch-msg.
 type Hook struct {
 	Machine schemas.Machine
 	Repo    schemas.Repository
@@ -60,8 +60,8 @@ func (h Hook) isFixup() bool {
 func (h Hook) settings() (comment, mode string) {
 	const keys = `^(core\.comment(char|string)|commit\.cleanup)$`
 	// The command fails when no key is set.
-	out, _ := h.Machine.Git(h.Repo, schemas.GitOptions{InheritSettings: true}, "config", "-z", "--get-regexp", keys).Output()
-	for setting := range strings.SplitSeq(string(out), "\x00") {
+	out, _ := h.git("config", "-z", "--get-regexp", keys)
+	for setting := range strings.SplitSeq(out, "\x00") {
 		switch key, value, _ := strings.Cut(setting, "\n"); key {
 		case "commit.cleanup":
 			mode = value

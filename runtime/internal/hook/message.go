@@ -14,6 +14,9 @@ import (
 // GitHook serves a git hook, and returns what belongs on standard output. Where other message hooks are
 // about to run and x7 will be called again after them, it only hides the trailer from them.
 func (r *Run) GitHook(name string, args []string) (reply string, err error) {
+	if name == "applypatch-msg" && len(args) > 0 {
+		return "", r.beforePatch(args[0])
+	}
 	if !strings.HasSuffix(name, "commit-msg") || len(args) == 0 {
 		return "", r.Git(name, args)
 	}
@@ -21,8 +24,7 @@ func (r *Run) GitHook(name string, args []string) (reply string, err error) {
 	if !calledAgain && !commitmsg.HasCopy(r.path(args[0])) {
 		return "", r.Git(name, args)
 	}
-	repo, _ := schemas.FindRepository(r.machine.Dir)
-	message := commitmsg.Hook{Machine: r.machine, Repo: repo, Parent: process.FindGit(), Name: name, Path: r.path(args[0])}
+	message := r.messageHook(name, args[0])
 	if len(args) > 1 {
 		message.Source = args[1]
 	}
@@ -31,6 +33,20 @@ func (r *Run) GitHook(name string, args []string) (reply string, err error) {
 	}
 	r.messageBeforeHooks, err = message.RestoreTrailer()
 	return "", errors.Join(err, r.Git(name, args))
+}
+
+func (r *Run) messageHook(name, file string) commitmsg.Hook {
+	repo, _ := schemas.FindRepository(r.machine.Dir)
+	return commitmsg.Hook{Machine: r.machine, Repo: repo, Parent: process.FindGit(), Name: name, Path: r.path(file)}
+}
+
+// beforePatch serves applypatch-msg.
+func (r *Run) beforePatch(file string) error {
+	removed, err := r.messageHook("applypatch-msg", file).RemoveTrailerBeforeConflict()
+	if removed && err == nil {
+		r.explain("its patch may conflict, and git runs no hook once a conflict is resolved")
+	}
+	return err
 }
 
 // isCalledAgain reports whether x7 will get a later turn in this hook, and the reply that asks for it.
