@@ -107,6 +107,13 @@ func claudeConduct() Conduct {
 	return Conduct{
 		Version: "2.1.358",
 		Sources: Sources{LocalFromRoot: true},
+		Managed: Managed{
+			Overrides: []string{"managed-settings.json", "managed-settings.d/*.json"},
+			Only: []ManagedOnly{
+				{Path: "allowManagedHooksOnly", Value: "true"}, {Path: "strictPluginOnlyCustomization", Value: "hooks"},
+			},
+			IgnoresUserSwitch: true, BadJSONIsFatal: true,
+		},
 		Loading: Loading{
 			AcceptsEmpty: true, StrictEvents: []string{"PreToolUse", "PermissionRequest"},
 			BOMCaveat: "the desktop app", EventCaveat: "older versions",
@@ -141,6 +148,7 @@ func claudeConduct() Conduct {
 		Process: Process{
 			Shell: "/bin/sh", Wanders: true, Timeout: 10 * time.Minute, Variables: []string{"CLAUDE_PROJECT_DIR"},
 			ArgsKey: "args", ShellKey: "shell", ConditionKey: "if", RunsOnce: true, ReplyOnError: true, FailKey: "onFailure", FailValue: "block",
+			MaxContext: 10000,
 		},
 		Exchanges: claudeExchanges(),
 	}
@@ -189,7 +197,7 @@ func claudeExchanges() map[string]Exchange {
 		"": {Input: session, Reply: reply(""), Rulings: blocking(Block)},
 		"SessionStart": {
 			Input:   plus(session, sent("source", "string", `"startup"`, "startup", "resume", "clear", "compact", "fork")),
-			Subject: "source", Reply: reply("SessionStart"), Rulings: []Ruling{halt, adds}, Text: Context,
+			Subject: "source", Reply: reply("SessionStart"), Rulings: []Ruling{adds}, Text: Context,
 		},
 		"SessionEnd": {Input: plus(session, sent("reason", "string", `"other"`)), Subject: "reason"},
 		"UserPromptSubmit": {
@@ -201,11 +209,12 @@ func claudeExchanges() map[string]Exchange {
 			Reply: reply("PreToolUse", optional(replyPermission, "string", "allow", "deny", "ask", "defer"),
 				optional(replyPermissionReason, "string"), optional(replyInput, "object")),
 			Rulings: []Ruling{
-				halt,
+				{If: "continue", Is: "false", Verdict: Halt, Reason: "stopReason", Note: "This alone does not stop the tool: the turn ends after it has run."},
 				{If: replyPermission, Is: "deny", Verdict: Deny, Reason: replyPermissionReason},
-				{If: replyPermission, Is: "ask", Verdict: Ask, Reason: replyPermissionReason},
+				{If: replyPermission, Is: "ask", Verdict: Ask, Reason: replyPermissionReason, Note: "Without a terminal, the tool is denied."},
 				{If: "decision", Is: "block", Unless: replyPermission, Verdict: Deny, Reason: "reason"},
-				{If: replyInput, Verdict: Modify},
+				{If: replyInput, Unless: replyPermission, Verdict: Modify},
+				{If: replyInput, Verdict: Modify, Note: `With "allow" beside it, the changed call skips the permission prompt.`},
 				{If: replyPermission, Is: "allow", Verdict: Allow, Reason: replyPermissionReason},
 				{If: "decision", Is: "approve", Verdict: Allow, Reason: "reason"},
 				adds,
@@ -228,7 +237,13 @@ func claudeExchanges() map[string]Exchange {
 			Input:   plus(call, sent("error", "string", `"Exit code 1"`), usual("is_interrupt", "boolean", "false")),
 			Subject: "tool_name", Calls: calls, Reply: reply("PostToolUseFailure"), Rulings: blocking(Feedback), Blocked: Feedback,
 		},
-		"Stop": {Input: stop, Reply: reply("Stop"), Rulings: blocking(Continue), Blocked: Continue},
+		"Stop": {
+			Input: stop, Reply: reply("Stop"), Blocked: Continue,
+			Rulings: []Ruling{
+				halt, {If: "decision", Is: "block", Verdict: Continue, Reason: "reason"},
+				{If: replyContext, Verdict: Continue, Reason: replyContext, Note: "Context at a stop makes the agent go on."},
+			},
+		},
 		"SubagentStart": {
 			Input: plus(session, agent...), Subject: "agent_type", Reply: reply("SubagentStart"), Rulings: []Ruling{halt, adds},
 		},

@@ -83,8 +83,12 @@ func codexConduct() Conduct {
 	return Conduct{
 		Version: "0.177.3",
 		Sources: Sources{Inline: "config.toml", RootMarkers: "project_root_markers", MainCheckout: true},
+		Managed: Managed{
+			Defaults: []string{"hooks.json", "config.toml"}, Overrides: []string{"managed_config.toml", "requirements.toml"},
+			Only: []ManagedOnly{{Path: "allow_managed_hooks_only", Value: "true", File: "requirements.toml"}},
+		},
 		Loading: Loading{
-			Strict: true, StrictUTF8: true, UniqueKeys: true, NotEvents: []string{"state"},
+			Strict: true, StrictUTF8: true, UniqueKeys: true, NotEvents: []string{"state", "managed_dir", "windows_managed_dir"},
 			Settings: []Field{optional("description", "string|null"), optional("hooks", "object")},
 			Group:    []Field{optional("matcher", "string|null"), optional("hooks", "array")},
 			Handlers: map[string][]Field{
@@ -115,7 +119,7 @@ func codexConduct() Conduct {
 		Matchers: Matchers{ListChars: "|"},
 		Process: Process{
 			Shell: "$SHELL", Wanders: true, Timeout: 10 * time.Minute, Limits: map[string]TimeLimit{"SessionEnd": brief, "Interrupt": brief},
-			Synchronous: []string{"SessionEnd"}, NeedsReason: true, ClosedReplies: true,
+			Synchronous: []string{"SessionEnd"}, NeedsReason: true, ClosedReplies: true, MaxContext: 10000,
 			FailKey: "onFailure", FailValue: "block", FailNeedsSync: true,
 			CannotFail: []string{"SessionEnd", "PreModelRequest", "PostModelRequest"},
 		},
@@ -147,8 +151,9 @@ func codexExchanges() map[string]Exchange {
 		optional("suppressOutput", "boolean"), optional("systemMessage", "string|null"),
 	}
 	decides := plus(reply, optional("decision", "string|null", "block"), optional("reason", "string|null"))
-	specific := func(start []Field, event string, more ...Field) []Field {
-		return plus(plus(start, optional("hookSpecificOutput", "object|null"), mandatory(replyEvent, "string", event)), more...)
+	// Codex needs the name of an event in the reply, and does not mind if it is another event's.
+	specific := func(start []Field, more ...Field) []Field {
+		return plus(plus(start, optional("hookSpecificOutput", "object|null"), mandatory(replyEvent, "string")), more...)
 	}
 	context := optional(replyContext, "string|null")
 	halt := Ruling{If: "continue", Is: "false", Verdict: Halt, Reason: "stopReason"}
@@ -171,16 +176,16 @@ func codexExchanges() map[string]Exchange {
 		"": {Input: session},
 		"SessionStart": {
 			Input:   plus(session, model, mode, sent("source", "string", `"startup"`, "startup", "resume", "clear", "compact", "fork")),
-			Subject: "source", Reply: specific(reply, "SessionStart", context), Rulings: []Ruling{halt, adds}, Text: Context,
+			Subject: "source", Reply: specific(reply, context), Rulings: []Ruling{halt, adds}, Text: Context,
 		},
 		"SessionEnd": {Input: plus(session, sent("reason", "string", `"other"`, "other")), Subject: "reason"},
 		"UserPromptSubmit": {
-			Input: plus(turn, sent("prompt", "string", samplePrompt)), Reply: specific(decides, "UserPromptSubmit", context),
+			Input: plus(turn, sent("prompt", "string", samplePrompt)), Reply: specific(decides, context),
 			Rulings: plus([]Ruling{halt}, blocking(Block)...), Blocked: Block, Text: Context,
 		},
 		"PreToolUse": {
 			Input: call, Subject: "tool_name", Calls: calls, Blocked: Deny,
-			Reply: specific(decides, "PreToolUse", context, optional(replyPermission, "string|null", "allow", "deny", "ask"),
+			Reply: specific(decides, context, optional(replyPermission, "string|null", "allow", "deny", "ask"),
 				optional(replyPermissionReason, "string|null"), optional(replyInput, "")),
 			Rulings: plus(plus(cannotHalt,
 				Ruling{If: replyPermission, Is: "ask", Verdict: Failure},
@@ -194,7 +199,7 @@ func codexExchanges() map[string]Exchange {
 		},
 		"PermissionRequest": {
 			Input: tool, Subject: "tool_name", Calls: calls, Blocked: Deny,
-			Reply: specific(reply, "PermissionRequest", optional(replyApproval, "object|null"),
+			Reply: specific(reply, optional(replyApproval, "object|null"),
 				mandatory(replyApproval+".behavior", "string", "allow", "deny"),
 				optional(replyApproval+".message", "string|null"), optional(replyApproval+".interrupt", "boolean"),
 				optional(replyApproval+".updatedInput", "null"), optional(replyApproval+".updatedPermissions", "null")),
@@ -205,13 +210,18 @@ func codexExchanges() map[string]Exchange {
 		},
 		"PostToolUse": {
 			Input: plus(call, mandatory("tool_response", "")), Subject: "tool_name", Calls: calls, Result: "tool_response",
-			Reply:   specific(decides, "PostToolUse", context, optional("hookSpecificOutput.updatedMCPToolOutput", "null")),
-			Rulings: plus([]Ruling{halt, suppresses, strayReason}, blocking(Feedback)...), Blocked: Feedback,
+			Reply: specific(decides, context, optional("hookSpecificOutput.updatedMCPToolOutput", "null")),
+			Rulings: []Ruling{
+				{If: "continue", Is: "false", Verdict: Feedback, Reason: "stopReason", Note: replacesResult + " The turn does not end."},
+				suppresses, strayReason, {If: "decision", Is: "block", Unless: "reason", Verdict: Failure},
+				{If: "decision", Is: "block", Verdict: Feedback, Reason: "reason", Note: replacesResult}, adds,
+			},
+			Blocked: Feedback,
 		},
 		"Stop": {Input: stop, Reply: decides, Rulings: stopping, Blocked: Continue, Text: Failure},
 		"SubagentStart": {
 			Input: plus(turn, agent...), Subject: "agent_type",
-			Reply: specific(reply, "SubagentStart", context), Rulings: []Ruling{adds}, Text: Context,
+			Reply: specific(reply, context), Rulings: []Ruling{adds}, Text: Context,
 		},
 		"SubagentStop": {
 			Input:   plus(plus(stop, agent...), sent("agent_transcript_path", "string|null", "null")),

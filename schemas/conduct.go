@@ -9,6 +9,7 @@ type Conduct struct {
 	Version string
 
 	Sources  Sources
+	Managed  Managed
 	Loading  Loading
 	Switch   Switch
 	Folders  *FolderTrust // nil if the editor keeps no readable record
@@ -38,6 +39,7 @@ type Loading struct {
 	Fatal        bool // it does not start with a file that it cannot parse
 	StrictUTF8   bool // a byte that is not UTF-8 drops the file
 	UniqueKeys   bool // a known key given twice drops the file; otherwise the last wins
+	RefusesLinks bool // a project file is dropped if a symlink below the project's folder leads to it
 	NullHidesAll bool // a null Shape.HooksKey also stops the hooks of earlier files
 	// A malformed entry drops the file: under any event if Strict, else under StrictEvents.
 	Strict       bool
@@ -126,6 +128,13 @@ type Process struct {
 	FailValue     string
 	FailNeedsSync bool     // a hook with FailValue is skipped if it is async or on one of CannotFail
 	CannotFail    []string // events
+
+	// HereDocumentClient names a client that appends the payload to a POSIX command as a here-document.
+	HereDocumentClient string
+	// MaxContext is about how many characters of a hook's context reach the model whole; 0 if there is no known limit.
+	MaxContext int
+	// EmptyFailsClosed is set where a hook with FailValue fails if it prints nothing.
+	EmptyFailsClosed bool
 
 	RunsOnce      bool // of identical commands that match, it runs one
 	ReplyOnError  bool // a decision on stdout counts even if the status is not 0

@@ -98,18 +98,19 @@ func cursorConduct() Conduct {
 		optional("loop_limit", "number|null"), optional("failClosed", "boolean"),
 	}
 	return Conduct{
+		Managed: Managed{RunsInOwnFolder: true},
 		Loading: Loading{
-			Unconfirmed: true,
+			Unconfirmed: true, RefusesLinks: true,
 			Handlers: map[string][]Field{
 				"command": plus(handler, mandatory("command", "string")),
 				"prompt":  plus(handler, mandatory("prompt", "string"), optional("model", "string")),
 			},
 		},
 		Matchers: Matchers{JavaScript: true},
-		// Its documentation names neither the shell nor the default timeout.
 		Process: Process{
-			Shell: "/bin/sh", Timeout: time.Minute, UserDirIsCwd: true, FailKey: "failClosed", FailValue: "true",
-			Variables: []string{"CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR"},
+			Shell: "$SHELL", Timeout: time.Minute, UserDirIsCwd: true, FailKey: "failClosed", FailValue: "true", EmptyFailsClosed: true,
+			HereDocumentClient: "Cursor's CLI",
+			Variables:          []string{"CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR"},
 		},
 		Exchanges: cursorExchanges(),
 	}
@@ -132,47 +133,56 @@ func cursorExchanges() map[string]Exchange {
 		{"Read", `{"file_path":"$CWD/x7-doctor.txt"}`, `"hello\n"`},
 		{"MCP:tool", `{}`, `"hello"`},
 	}
-	permits := func(exchange Exchange) Exchange {
+	adds := Ruling{If: "additional_context", Verdict: Context, Reason: "additional_context"}
+	asks := Ruling{If: "permission", Is: "ask", Verdict: Ask, Reason: "user_message"}
+	cannotAsk := Ruling{If: "permission", Is: "ask", Verdict: NoDecision, Note: "Cursor cannot ask on this event, so the call goes ahead."}
+	// permits makes the contract of a permission event, on which any output but a valid reply denies.
+	permits := func(exchange Exchange, rulings ...Ruling) Exchange {
 		exchange.Reply = []Field{optional("permission", "string", "allow", "deny", "ask")}
-		exchange.Rulings = []Ruling{
-			{If: "permission", Is: "deny", Verdict: Deny, Reason: "user_message"},
-			{If: "permission", Is: "ask", Verdict: Ask, Reason: "user_message"},
-			{If: "updated_input", Verdict: Modify},
-			{If: "permission", Is: "allow", Verdict: Allow},
-		}
-		exchange.Blocked, exchange.Text = Deny, Failure
+		exchange.Rulings = plus(plus([]Ruling{{If: "permission", Is: "deny", Verdict: Deny, Reason: "user_message"}}, rulings...),
+			Ruling{If: "permission", Is: "allow", Verdict: NoDecision, Note: `Cursor is reported to ask for approval as usual, in spite of "allow".`})
+		exchange.Blocked, exchange.Invalid = Deny, Deny
 		return exchange
 	}
+	read := plus(session, sent("file_path", "string", `"$CWD/x7-doctor.txt"`), usual("content", "string", `"hello\n"`))
 	return map[string]Exchange{
 		"": {Input: session},
 		"sessionStart": {
 			Input: plus(session, usual("session_id", "string", sampleSession), usual("is_background_agent", "boolean", "false"),
 				usual("composer_mode", "string", `"agent"`)),
-			Rulings: []Ruling{{If: "additional_context", Verdict: Context, Reason: "additional_context"}},
+			Rulings: []Ruling{adds},
 		},
 		"sessionEnd": {Input: plus(session, usual("session_id", "string", sampleSession), usual("reason", "string", `"completed"`))},
 		"beforeSubmitPrompt": {
 			Input:   plus(session, sent("prompt", "string", samplePrompt), usual("attachments", "array", "[]")),
 			Reply:   []Field{optional("continue", "boolean")},
-			Rulings: []Ruling{{If: "continue", Is: "false", Verdict: Block, Reason: "user_message"}}, Blocked: Block, Text: Failure,
+			Rulings: []Ruling{{If: "continue", Is: "false", Verdict: Block, Reason: "user_message"}, adds}, Blocked: Block, Text: Failure,
+			FixedSubject: "UserPromptSubmit",
 		},
-		"preToolUse":           permits(Exchange{Input: tool, Subject: "tool_name", Calls: calls}),
-		"beforeShellExecution": permits(Exchange{Input: plus(session, command, cwd), Subject: "command"}),
-		"beforeMCPExecution":   permits(Exchange{Input: plus(session, sent("tool_name", "string", `"tool"`), sent("tool_input", "", `"{}"`))}),
+		"preToolUse": permits(Exchange{Input: tool, Subject: "tool_name", Calls: calls},
+			Ruling{If: "updated_input", Verdict: Modify}, adds, cannotAsk),
+		"beforeReadFile":       permits(Exchange{Input: read}, cannotAsk),
+		"beforeTabFileRead":    permits(Exchange{Input: read}, cannotAsk),
+		"subagentStart":        permits(Exchange{Input: plus(session, usual("subagent_type", "string", `"generalPurpose"`)), Subject: "subagent_type"}),
+		"beforeShellExecution": permits(Exchange{Input: plus(session, command, cwd), Subject: "command"}, asks),
+		"beforeMCPExecution":   permits(Exchange{Input: plus(session, sent("tool_name", "string", `"tool"`), sent("tool_input", "", `"{}"`))}, asks),
 		"afterShellExecution":  {Input: plus(session, command, usual("output", "string", `"hello\n"`)), Subject: "command"},
 		"postToolUse": {
 			Input: plus(tool, optional("tool_output", "string")), Subject: "tool_name", Calls: calls, Result: "tool_output",
 			Rulings: []Ruling{
 				{If: "updated_mcp_tool_output", Verdict: Modify},
-				{If: "additional_context", Verdict: Feedback, Reason: "additional_context"},
+				adds,
 			},
 		},
-		"postToolUseFailure": {Input: plus(tool, usual("error_message", "string", `"Exit code 1"`)), Subject: "tool_name", Calls: calls},
-		"afterFileEdit":      {Input: edit}, "afterTabFileEdit": {Input: edit},
+		"postToolUseFailure": {
+			Input: plus(tool, usual("error_message", "string", `"Exit code 1"`)), Subject: "tool_name", Calls: calls, Rulings: []Ruling{adds},
+		},
+		"afterFileEdit":    {Input: edit, FixedSubject: "Write"},
+		"afterTabFileEdit": {Input: edit, FixedSubject: "TabWrite"},
 		"stop": {
 			Input:   plus(session, sent("status", "string", `"completed"`, "completed", "aborted", "error"), usual("loop_count", "count", "0")),
 			Reply:   []Field{optional("followup_message", "string|null")},
-			Rulings: []Ruling{{If: "followup_message", Verdict: Continue, Reason: "followup_message"}},
+			Rulings: []Ruling{{If: "followup_message", Verdict: Continue, Reason: "followup_message"}}, FixedSubject: "Stop",
 		},
 	}
 }

@@ -6,13 +6,16 @@ import "slices"
 type Exchange struct {
 	Input   []Field // in the order that the client sends them; more may come
 	Subject string  // the path of what a matcher is tried on; "" if unknown
-	Calls   []Call  // for a tool's event: samples, the most usual first
-	Result  string  // the path that takes a Call's Result
+	// FixedSubject is the word that a matcher is tried on where the payload has no Subject.
+	FixedSubject string
+	Calls        []Call // for a tool's event: samples, the most usual first
+	Result       string // the path that takes a Call's Result
 
 	Reply   []Field
 	Rulings []Ruling // the first that applies decides
 	Blocked Verdict  // what status 2 means; "" if it is a failure like any other
 	Text    Verdict  // what plain text with status 0 means; "" if nothing
+	Invalid Verdict  // what any output but a valid reply means; "" if Text and the usual rules apply
 }
 
 // Field describes one member of a JSON document.
@@ -35,6 +38,7 @@ type Ruling struct {
 	If, Is, Unless string
 	Verdict        Verdict
 	Reason         string
+	Note           string // Note is a sentence about what the verdict alone does not tell.
 }
 
 // Verdict is what an editor makes of one run of a hook.
@@ -87,6 +91,9 @@ const (
 	replyPermissionReason = "hookSpecificOutput.permissionDecisionReason"
 	replyApproval         = "hookSpecificOutput.decision"
 )
+
+// replacesResult is the Note of a ruling that costs the model what a tool returned.
+const replacesResult = "The reason replaces the tool's result."
 
 const (
 	samplePrompt  = `"Add a test for the parser."`

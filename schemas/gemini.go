@@ -75,6 +75,10 @@ func geminiTranslation() Translation {
 func geminiConduct() Conduct {
 	return Conduct{
 		Version: "0.72.0",
+		Managed: Managed{
+			Defaults: []string{"system-defaults.json"}, Overrides: []string{"settings.json"},
+			OverrideVar: "GEMINI_CLI_SYSTEM_SETTINGS_PATH", NeedsRootOwner: true,
+		},
 		Loading: Loading{
 			Fatal: true, NullHidesAll: true, NotEvents: []string{"enabled", "disabled", "notifications"},
 			Group: []Field{optional("matcher", "string|null"), mandatory("hooks", "array"), optional("sequential", "")},
@@ -118,10 +122,11 @@ func geminiExchanges() map[string]Exchange {
 		{"read_file", `{"file_path":"$CWD/x7-doctor.txt"}`, result},
 		{"mcp_server_tool", `{}`, result},
 	}
+	halt := Ruling{If: "continue", Is: "false", Verdict: Halt, Reason: "stopReason"}
 	adds := Ruling{If: replyContext, Verdict: Context, Reason: replyContext}
 	blocking := func(verdict Verdict, more ...Ruling) []Ruling {
 		return plus([]Ruling{
-			{If: "continue", Is: "false", Verdict: Halt, Reason: "stopReason"},
+			halt,
 			{If: "decision", Is: "deny", Verdict: verdict, Reason: "reason"},
 			{If: "decision", Is: "block", Verdict: verdict, Reason: "reason"},
 		}, more...)
@@ -143,12 +148,17 @@ func geminiExchanges() map[string]Exchange {
 		},
 		"BeforeTool": {
 			Input: tool, Subject: "tool_name", Calls: calls, Blocked: Deny,
-			Rulings: blocking(Deny, Ruling{If: "decision", Is: "ask", Verdict: Ask, Reason: "reason"},
+			Rulings: blocking(Deny,
+				Ruling{If: "decision", Is: "ask", Verdict: Ask, Reason: "systemMessage", Note: "Without a terminal, the session ends in silence."},
 				Ruling{If: "hookSpecificOutput.tool_input", Verdict: Modify}),
 		},
 		"AfterTool": {
 			Input: plus(tool, mandatory("tool_response", "object")), Subject: "tool_name", Calls: calls, Result: "tool_response",
-			Rulings: blocking(Feedback, adds), Blocked: Feedback,
+			Rulings: []Ruling{
+				halt, {If: "decision", Is: "deny", Verdict: Feedback, Reason: "reason", Note: replacesResult},
+				{If: "decision", Is: "block", Verdict: Feedback, Reason: "reason", Note: replacesResult}, adds,
+			},
+			Blocked: Feedback,
 		},
 		"PreCompress": {Input: plus(session, sent("trigger", "string", `"auto"`, "auto", "manual")), Subject: "trigger"},
 		// The nearest that it has to a permission request. It can only watch.

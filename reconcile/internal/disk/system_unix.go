@@ -90,3 +90,6 @@ func tryLock(dir string) (unlock func(), err error) {
 		_ = folder.Close()
 	}, nil
 }
+
+// OwnedByRoot reports whether the superuser owns a file.
+func OwnedByRoot(info fs.FileInfo) bool { return info.Sys().(*syscall.Stat_t).Uid == 0 }

@@ -66,3 +66,6 @@ func tryLock(dir string) (unlock func(), err error) {
 		release()
 	}, nil
 }
+
+// OwnedByRoot reports false, because Windows has no such user.
+func OwnedByRoot(fs.FileInfo) bool { return false }

@@ -28,7 +28,7 @@ func FindHooks(m schemas.Machine, repo schemas.Repository) (Hooks, error) {
 	if known && !slices.ContainsFunc(files, maySetHooksPath) {
 		return defaultHooks, nil
 	}
-	found, err := settings(m, repo, "--type=path", "--get-regexp", `^core\.hookspath$`)
+	found, err := HooksPaths(m, repo)
 	if err != nil || len(found) == 0 {
 		return defaultHooks, err
 	}
@@ -39,6 +39,11 @@ func FindHooks(m schemas.Machine, repo schemas.Repository) (Hooks, error) {
 		dir = repo.Root + string(filepath.Separator) + dir // The path is not cleaned, since .. may follow a link.
 	}
 	return Hooks{Dir: schemas.RealPath(dir), Setting: &last, Scope: scopeOf(m, repo, last)}, nil
+}
+
+// HooksPaths returns each core.hooksPath that is set, with ~ expanded, the weakest first.
+func HooksPaths(m schemas.Machine, repo schemas.Repository) ([]Setting, error) {
+	return settings(m, repo, "--type=path", "--get-regexp", `^core\.hookspath$`)
 }
 
 // configFiles returns every file that git-config(1) lists, unless only git knows where one is.

@@ -37,6 +37,9 @@ func (c commandChecker) check(h *survey.Hook) {
 	for _, call := range calls {
 		if found := c.checkCall(launch.Machine, call); found.code != "" {
 			c.reportObstacle(h, call, found)
+			if found.code == finding.CannotStart {
+				return // Where the hook starts is beside the point for a program that cannot start anywhere.
+			}
 			break
 		}
 	}
@@ -117,27 +120,49 @@ func (c commandChecker) projectWord() string {
 	return `"$(git rev-parse --show-toplevel)"`
 }
 
-// checkRelativePaths warns of a path into the editor's own folder, where hooks do not always start beside it.
+// checkRelativePaths warns of a program or a script that is found from the working folder, where that varies.
 func (c commandChecker) checkRelativePaths(h *survey.Hook, calls []programCall) {
-	inUserDir := c.workspace.Conduct.Process.UserDirIsCwd && h.Source.Scope == survey.UserScope
-	if !c.workspace.Conduct.Process.Wanders && !inUserDir && h.Source.Scope != survey.UserScope {
+	editor, servesOneProject := c.workspace.Editor, h.Source.Folder != ""
+	if servesOneProject && !c.workspace.Conduct.Process.Wanders {
 		return
 	}
 	if _, isX7 := command.Recognise(h.Command); isX7 {
 		return // `x7 run` looks for its script in the folders above.
 	}
+	start := `"$HOME"`
+	if servesOneProject {
+		start = c.projectWord()
+	}
 	for _, call := range calls {
-		for _, w := range call.words {
-			if strings.HasPrefix(strings.TrimPrefix(filepath.ToSlash(w.value), "./"), c.workspace.Editor.Files.Dir+"/") && !call.hasFixedDir {
-				start := c.projectWord()
-				if h.Source.Scope == survey.UserScope {
-					start = `"$HOME"`
-				}
-				c.report.AddForHook(h, h.Field("command"), finding.RelativePath, finding.Warning,
-					fmt.Sprintf("The path %.200s is relative, and %s does not always start a hook in the folder that holds %s.", w.written, c.workspace.Editor.Title, c.workspace.Editor.Files.Dir),
-					"Start the path with "+start+".")
-				return
-			}
+		path, found := pathIntoEditorDir(editor, call)
+		if !found && !h.StartsBesideItsFile() {
+			path, found = relativeProgram(call)
+		}
+		if found && !call.hasFixedDir {
+			c.report.AddForHook(h, h.Field("command"), finding.RelativePath, finding.Warning,
+				fmt.Sprintf("The path %.200s is relative, so the hook breaks when %s starts it in another folder.", path.written, editor.Title),
+				"Start the path with "+start+".")
+			return
 		}
 	}
+}
+
+// pathIntoEditorDir returns the first word of a call that leads into a folder such as .codex from the working folder.
+func pathIntoEditorDir(editor *schemas.Editor, call programCall) (path word, found bool) {
+	for _, w := range call.words {
+		if strings.HasPrefix(strings.TrimPrefix(filepath.ToSlash(w.value), "./"), editor.Files.Dir+"/") {
+			return w, true
+		}
+	}
+	return word{}, false
+}
+
+// relativeProgram returns a call's program, or its interpreter's script, if a relative path names it.
+func relativeProgram(call programCall) (path word, found bool) {
+	isRelative := func(w word) bool { return w.known && !command.IsLocalPath(w.value) }
+	if name := call.words[0]; isRelative(name) && strings.Contains(filepath.ToSlash(name.value), "/") {
+		return name, true
+	}
+	script, hasScript := scriptOf(call.words)
+	return script, hasScript && isRelative(script)
 }

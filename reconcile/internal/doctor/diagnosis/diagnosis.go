@@ -40,8 +40,23 @@ func Examine(m schemas.Machine, editor *schemas.Editor) *survey.Survey {
 		}
 	}
 	reportRepeats(s)
-	reportRepeatsOfOtherEditor(s)
+	borrowed := hooksOfOtherEditor(s)
+	reportRepeatsOfOtherEditor(s, borrowed)
+	reportLostPayloads(s, slices.Concat(s.Hooks, borrowed))
 	return s
+}
+
+// hooksOfOtherEditor returns the hooks that an editor also runs from another's files. It reads no
+// machine-wide file of the other's. If it has no hooks of its own, it is taken not to be in use.
+func hooksOfOtherEditor(s *survey.Survey) []*survey.Hook {
+	w := s.Workspace
+	if w.Editor.Rules.AlsoRuns == "" || len(s.Hooks) == 0 {
+		return nil
+	}
+	m := w.Machine
+	m.Dir = w.Project
+	hooks := survey.Take(m, schemas.EditorNamed(w.Editor.Rules.AlsoRuns)).Hooks
+	return slices.DeleteFunc(hooks, func(h *survey.Hook) bool { return h.Source.Scope == survey.SystemScope })
 }
 
 // fieldChecker judges the fields of a hook other than its command.
@@ -80,6 +95,9 @@ func (c fieldChecker) checkMatcher(h *survey.Hook) (stoppedBy string) {
 func (c fieldChecker) whyNeverMatches(h *survey.Hook, m matcher.Matcher) (cause, fix string) {
 	exchange := h.Exchange()
 	text := h.WrittenMatcher().Text()
+	if word := exchange.FixedSubject; word != "" && m.Try(word) == matcher.NoMatch {
+		return fmt.Sprintf("on %s it is tried on the word %q alone", h.Event, word), "Remove the matcher."
+	}
 	if exchange.Calls == nil {
 		i := slices.IndexFunc(exchange.Input, func(f schemas.Field) bool { return f.Path == exchange.Subject })
 		if i < 0 || exchange.Input[i].Values == nil || m.Try(exchange.Input[i].Values...) != matcher.NoMatch {
@@ -96,8 +114,9 @@ func (c fieldChecker) whyNeverMatches(h *survey.Hook, m matcher.Matcher) (cause,
 		return "", ""
 	}
 	for _, name := range strings.FieldsFunc(strings.Trim(text, "^$"), func(r rune) bool { return strings.ContainsRune("|, ()", r) }) {
-		if slices.Contains(tools, name) && strings.HasPrefix(text, name+"(") {
-			return "it is tried on the tool's name alone, not on its arguments", fmt.Sprintf("Write %q, and look at the arguments in the command.", name)
+		tool, _, hasColon := strings.Cut(name, ":")
+		if slices.Contains(tools, tool) && (hasColon || strings.Contains(text, name+"(")) {
+			return "it is tried on the tool's name alone, not on its arguments", fmt.Sprintf("Write %q, and look at the arguments in the command.", tool)
 		}
 		if slices.Contains(tools, name) {
 			return "it is read as a regular expression, in which spaces and commas are text", "Separate the names with | alone."

@@ -41,14 +41,14 @@ func machine(t testing.TB, all ...files) schemas.Machine {
 		}
 	}
 	home := filepath.Join(top, "home")
-	return schemas.Machine{OS: "linux", Home: home, Dir: filepath.Join(top, repo), Env: []string{"HOME=" + home, "PATH=" + home + "/tools:/usr/bin:/bin"}}
+	return schemas.Machine{OS: "linux", Home: home, Dir: filepath.Join(top, repo), Env: []string{"HOME=" + home, "PATH=" + home + "/tools:/usr/bin:/bin", schemas.SystemRootVar + "=" + top}}
 }
 
 // examine surveys an editor whose project file has this text.
-func examine(t testing.TB, name, text string, more files) *survey.Survey {
+func examine(t testing.TB, name, text string, more ...files) *survey.Survey {
 	editor := schemas.EditorNamed(name)
 	own := files{repo + editor.Files.Dir + "/" + editor.Files.Hooks: text, repo + ".x-code/plugins/x7/.x-code-plugin/plugin.json": `{"name":"x7"}`}
-	return Examine(machine(t, own, more), editor)
+	return Examine(machine(t, append([]files{own}, more...)...), editor)
 }
 
 // expect compares the findings, trust aside, with a list of "CODE SEVERITY TEXT", separated by "; ".
@@ -118,7 +118,7 @@ func TestFilesThatAreDropped(t *testing.T) {
 		{"x-code", `{"hooks":{"PreToolUse":[]}}`, "X7D103 warning top level"},
 		{"x-code", `{"Stop":[]}`, "X7D103 warning TurnComplete"},
 	} {
-		expect(t, examine(t, c[0], c[1], nil), c[1], c[2])
+		expect(t, examine(t, c[0], c[1]), c[1], c[2])
 	}
 }
 
@@ -134,6 +134,9 @@ func TestMatchersAndFields(t *testing.T) {
 		{"codex", "PreToolUse", `"matcher":"spawn_agent",`, "", ""},
 		{"claude", "PreToolUse", `"matcher":"bash",`, "", `X7D201 warning "Bash"`},
 		{"claude", "PreToolUse", `"matcher":"Bash(git commit*)",`, "", "X7D201 warning arguments"},
+		{"claude", "PostToolUse", `"matcher":"Edit:.*\\.cs|Write:.*",`, "", "X7D201 warning arguments"},
+		{"cursor", "preToolUse", `"matcher":"MCP:query",`, "", ""},
+		{"cursor", "afterFileEdit", `"matcher":"\\.go$",`, "", `X7D201 warning "Write"`},
 		{"codex", "PreToolUse", `"matcher":"Edit, Bash",`, "", "X7D201 warning commas"},
 		{"gemini", "BeforeTool", `"matcher":"Bash",`, "", "X7D201 warning run_shell_command"},
 		{"gemini", "SessionStart", `"matcher":"startup|resume",`, "", "X7D201 warning no regex"},
@@ -153,7 +156,7 @@ func TestMatchersAndFields(t *testing.T) {
 		{"gemini", "AfterAgent", "", `"async":true,`, "X7D104 warning another editor's"},
 	} {
 		text := hooks(c[0], c[1], c[2], c[3], "true")
-		expect(t, examine(t, c[0], text, nil), text, c[4])
+		expect(t, examine(t, c[0], text), text, c[4])
 	}
 }
 
@@ -170,14 +173,23 @@ func TestCommands(t *testing.T) {
 		{"codex", `cd "$(git rev-parse --show-toplevel)" && sh .codex/ok.sh`, ""},
 		{"codex", `"$(git rev-parse --show-toplevel)/gone.sh"`, "X7D202 error gone.sh"},
 		{"codex", `"$CLAUDE_PROJECT_DIR"/ok.sh`, "X7D205 warning does not set"},
-		{"codex", `"${CLAUDE_PROJECT_DIR:-.}"/ok.sh`, ""},
+		{"codex", `"${CLAUDE_PROJECT_DIR:-.}"/ok.sh`, "CHD010 warning"},
 		{"claude", `"$CLAUDE_PROJECT_DIR"/ok.sh`, ""},
 		{"claude", `$CLAUDE_PROJECT_DIR/ok.sh`, "X7D203 error double quotes"},
 		{"claude", "./plain.sh", "X7D203 error chmod"},
-		{"claude", "sh plain.sh", ""},
+		{"claude", "sh plain.sh", "CHD010 warning plain.sh"},
+		{"claude", "./ok.sh", "CHD010 warning CLAUDE_PROJECT_DIR"},
+		{"gemini", "./ok.sh", ""},
+		{"cursor", "./ok.sh", ""},
+		{"cursor", "./ok.sh # mine", "X7D208 warning as code"},
+		{"cursor", "./ok.sh || echo {}", "X7D208 warning ./ok.sh does not"},
+		{"cursor", "./ok.sh; exit 0", "X7D208 warning last part"},
+		{"cursor", "{ ./ok.sh || echo {}; }", ""},
+		{"cursor", "cd sub && ./in.sh 2>/dev/null", ""},
+		{"cursor", "eval '~/.x7/bin/x7 stop || echo {}' $(exit $FISH_VERSION)", "X7D404 warning launcher"},
 		{"claude", "./crlf.sh", "X7D203 error CRLF"},
-		{"claude", "./odd.sh", "X7D202 error no-such"},
-		{"claude", "cd sub && ./in.sh", ""},
+		{"claude", "./odd.sh", "X7D202 error no-such; CHD010 warning"},
+		{"claude", "cd sub && ./in.sh", "CHD010 warning"},
 		{"claude", "A=1 exec no-such", "X7D202 error no-such"},
 		{"claude", "cat | no-such", "X7D202 error no-such"},
 		{"claude", "no-such || true", "X7D202 warning"},
@@ -232,6 +244,73 @@ func TestOtherFiles(t *testing.T) {
 	} {
 		expect(t, examine(t, c.editor, stop(c.editor), c.more), fmt.Sprint(c.more), c.want)
 	}
+}
+
+func TestCursorRefusesALinkBelowTheProject(t *testing.T) {
+	t.Parallel()
+	for link, target := range map[string]string{".cursor/hooks.json": "../shared/hooks.json", ".cursor": "shared"} {
+		m := machine(t, files{repo + "shared/hooks.json": hooks("cursor", "stop", "", "", "true")})
+		path := filepath.Join(m.Dir, link)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.Symlink(target, path)); err != nil {
+			t.Fatal(err)
+		}
+		expect(t, Examine(m, schemas.EditorNamed("cursor")), link, "X7D108 error symlink")
+	}
+}
+
+func TestMachineWideFiles(t *testing.T) {
+	t.Parallel()
+	const dropIn, claudeUser = "etc/claude-code/managed-settings.d/a.json", "home/.claude/settings.json"
+	const requirements, codexOff = "etc/codex/requirements.toml", "features.hooks = false"
+	ownFile := map[string]string{
+		"claude": "etc/claude-code/managed-settings.json", "codex": "etc/codex/hooks.json", "gemini": "etc/gemini-cli/settings.json",
+	}
+	for _, c := range []struct {
+		editor string
+		more   files
+		want   string
+		// These are the codes that stop a machine-wide hook and a project's, which no user has trusted.
+		system, project string
+	}{
+		{"claude", nil, "", "", "CHD013"},
+		{"claude", files{claudeUser: `{"disableAllHooks":true}`}, "CHD003 error", "", "CHD003"},
+		{"claude", files{dropIn: `{"disableAllHooks":true}`}, "CHD003 error", "CHD003", "CHD003"},
+		{"claude", files{dropIn: `{"allowManagedHooksOnly":true}`}, "CHD003 error only machine-wide", "", "CHD003"},
+		{"claude", files{dropIn: `{"strictPluginOnlyCustomization":["hooks"]}`}, "CHD003 error", "", "CHD003"},
+		{"claude", files{dropIn: `{"strictPluginOnlyCustomization":["skills"]}`}, "", "", "CHD013"},
+		{"claude", files{claudeUser: `{"allowManagedHooksOnly":true}`}, "", "", "CHD013"},
+		{"claude", files{dropIn: `{`}, "CHD001 error does not start", "CHD001", "CHD001"},
+		{"claude", files{"etc/claude-code/managed-settings.d/.a.json": `{`}, "", "", "CHD013"},
+		{"codex", files{requirements: "allow_managed_hooks_only = true"}, "CHD003 error", "", "CHD003"},
+		{"codex", files{"etc/codex/config.toml": "allow_managed_hooks_only = true"}, "", "", "CHD013"},
+		{"codex", files{"home/.codex/config.toml": codexOff}, "CHD003 error", "CHD003", "CHD003"},
+		{"codex", files{"home/.codex/config.toml": codexOff, requirements: "features.hooks = true"}, "", "", "CHD013"},
+		{"gemini", files{"home/.gemini/settings.json": `{"hooksConfig":{"enabled":false}}`}, "CHD003 error", "CHD003", "CHD003"},
+	} {
+		s := examine(t, c.editor, hooks(c.editor, "SessionStart", "", "", "true"),
+			files{ownFile[c.editor]: hooks(c.editor, "SessionStart", "", "", "echo")}, c.more)
+		stoppedBy := map[string]string{}
+		for _, h := range s.Hooks {
+			stoppedBy[h.Source.Scope] = h.StoppedBy
+		}
+		if len(s.Hooks) != 2 || stoppedBy["system"] != c.system || stoppedBy["project"] != c.project {
+			t.Errorf("%+v: got %v", c, stoppedBy)
+		}
+		expect(t, s, fmt.Sprint(c.more), c.want)
+	}
+}
+
+func TestGeminiPassesOverAMachineWideFile(t *testing.T) {
+	t.Parallel()
+	gemini := schemas.EditorNamed("gemini")
+	m := machine(t, files{"etc/gemini-cli/settings.json": hooks("gemini", "SessionStart", "", "", "true")})
+	redirected := m
+	redirected.Env = append(slices.Clone(m.Env), "GEMINI_CLI_SYSTEM_SETTINGS_PATH="+filepath.Join(m.Home, "none.json"))
+	expect(t, Examine(redirected, gemini), "a variable", "CHD003 error GEMINI_CLI_SYSTEM_SETTINGS_PATH")
+	if err := os.Chmod(gemini.Files.System.Dir.On(m), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, Examine(m, gemini), "an open folder", "X7D109 error ignores the whole file")
 }
 
 func TestFolderTrust(t *testing.T) {

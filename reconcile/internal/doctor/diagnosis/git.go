@@ -105,7 +105,7 @@ func (g *gitExaminer) checkConfigured(hook githook.Hook, file string) {
 
 // checkFolder looks for scripts that git does not find.
 func (g *gitExaminer) checkFolder(seen githook.Inspection) {
-	names, usual := schemas.GitHookNames(), filepath.Join(g.repo.CommonDir, "hooks")
+	names := schemas.GitHookNames()
 	entries, _ := os.ReadDir(seen.Dir) // Without the folder there are no scripts.
 	for _, entry := range entries {
 		stem := entry.Name()
@@ -127,15 +127,27 @@ func (g *gitExaminer) checkFolder(seen githook.Inspection) {
 		g.report(finding.GitPath, finding.Warning, seen.Dir, fmt.Sprintf("core.hooksPath is %q, which is no folder here, so git runs no hook file.", seen.HooksPath),
 			"Install your hook manager's hooks in this working tree, or unset it. "+fix)
 	}
-	hidden := slices.DeleteFunc(names, func(name string) bool {
-		path := filepath.Join(usual, name)
+	usual := filepath.Join(g.repo.CommonDir, "hooks")
+	g.reportHidden(seen, usual, fix)
+	paths, _ := git.HooksPaths(g.machine, g.repo) // Git has just answered the same question.
+	for _, path := range paths {
+		if dir := schemas.RealPath(resolveFrom(g.repo.Root, path.Value)); dir != usual && dir != seen.Dir {
+			g.reportHidden(seen, dir, "This setting overrides another that names that folder. "+fix)
+		}
+	}
+}
+
+// reportHidden reports the hooks in a folder that git would use if core.hooksPath did not name another.
+func (g *gitExaminer) reportHidden(seen githook.Inspection, dir, hint string) {
+	hidden := slices.DeleteFunc(schemas.GitHookNames(), func(name string) bool {
+		path := filepath.Join(dir, name)
 		return !disk.Exists(path) || slices.ContainsFunc(seen.Hooks, func(h githook.Hook) bool {
 			return h.Source == path || (h.Name == name && h.CallsX7 && h.Runs)
 		})
 	})
 	if len(hidden) > 0 {
-		g.report(finding.GitPath, finding.Warning, usual,
-			fmt.Sprintf("core.hooksPath is %q, so git does not run these hooks: %s.", seen.HooksPath, strings.Join(hidden, ", ")), "Call them from there, or unset it. "+fix)
+		g.report(finding.GitPath, finding.Warning, dir,
+			fmt.Sprintf("core.hooksPath is %q, so git does not run these hooks: %s.", seen.HooksPath, strings.Join(hidden, ", ")), "Call them from there, or unset it. "+hint)
 	}
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/matcher"
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/survey"
-	"github.com/x7-code-line/x7/schemas"
 )
 
 // maxCompared bounds how many hooks with one command are compared. It is enough for any real file,
@@ -18,7 +17,10 @@ import (
 const maxCompared = 50
 
 // job is what a hook does, and on which event. Two hooks with one job may repeat each other.
-type job struct{ event, command, args, condition, env string }
+type job struct {
+	event, command, args, condition, env string
+	countsForMachine                     bool
+}
 
 // willRun reports whether a hook runs a command, or will once it is trusted.
 func willRun(h *survey.Hook) bool {
@@ -44,7 +46,8 @@ func reportRepeats(s *survey.Survey) {
 
 func jobOf(h *survey.Hook) job {
 	if call, _ := command.Recognise(h.Command); call.Counting() != "" {
-		return job{event: h.Event, command: call.Counting()}
+		// A machine-wide installation and a user's own are meant to stand side by side.
+		return job{event: h.Event, command: call.Counting(), countsForMachine: h.Source.Scope == survey.SystemScope}
 	}
 	process := h.Workspace.Conduct.Process
 	return job{
@@ -69,16 +72,9 @@ func matchersOverlap(a, b *survey.Hook) bool {
 
 // reportRepeatsOfOtherEditor compares with the editor whose hooks this one runs too. x7's counting
 // hooks are meant to be in both, and tell from the payload who has called.
-func reportRepeatsOfOtherEditor(s *survey.Survey) {
-	w := s.Workspace
-	if w.Editor.Rules.AlsoRuns == "" || len(s.Hooks) == 0 {
-		return
-	}
-	m := w.Machine
-	m.Dir = w.Project
-	other := schemas.EditorNamed(w.Editor.Rules.AlsoRuns)
+func reportRepeatsOfOtherEditor(s *survey.Survey, borrowed []*survey.Hook) {
 	otherHooks := map[job]*survey.Hook{}
-	for _, h := range survey.Take(m, other).Hooks {
+	for _, h := range borrowed {
 		key := portableJobOf(h)
 		if call, _ := command.Recognise(h.Command); willRun(h) && call.Counting() == "" && key.event != "" {
 			otherHooks[key] = cmp.Or(otherHooks[key], h)
@@ -86,7 +82,7 @@ func reportRepeatsOfOtherEditor(s *survey.Survey) {
 	}
 	for _, h := range s.Hooks {
 		if first := otherHooks[portableJobOf(h)]; first != nil && willRun(h) {
-			reportRepeat(s.Report, h, first, fmt.Sprintf(", and %s runs %s's hooks too", w.Editor.Title, other.Title))
+			reportRepeat(s.Report, h, first, fmt.Sprintf(", and %s runs %s's hooks too", s.Workspace.Editor.Title, first.Workspace.Editor.Title))
 		}
 	}
 }

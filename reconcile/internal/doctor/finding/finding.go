@@ -53,6 +53,8 @@ const (
 	RepeatedKey  = "X7D105"
 	NotLoaded    = "X7D106"
 	Worktree     = "X7D107"
+	Symlink      = "X7D108"
+	WrongOwner   = "X7D109"
 )
 
 // The codes about single hooks.
@@ -64,6 +66,7 @@ const (
 	Variable        = "X7D205"
 	BadSyntax       = "X7D206"
 	RunsTwice       = "X7D207"
+	LostPayload     = "X7D208"
 )
 
 // The codes about git.

@@ -3,6 +3,7 @@ package survey
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/x7-code-line/x7/reconcile/internal/conform"
@@ -27,7 +28,7 @@ func checkFolderTrust(s *Survey) {
 		if rules.StopsUser {
 			folder = w.Project
 		}
-		source.awaitsTrust = folder != "" && !trust.trusts(folder)
+		source.awaitsTrust = folder != "" && source.Scope != SystemScope && !trust.trusts(folder)
 	}
 	stopped := stopHooks(s.Hooks, finding.NeedsTrust, func(h *Hook) bool { return h.Source.awaitsTrust })
 	if len(stopped) == 0 {
@@ -95,10 +96,10 @@ func (t folderTrust) forcedByEnvironment() (trusted, isForced bool) {
 	return trusted, isForced
 }
 
-// isSwitchedOff reports whether the user has told the editor to trust every folder.
+// isSwitchedOff reports whether the user or an administrator has told the editor to trust every folder.
 func (t folderTrust) isSwitchedOff() bool {
-	given := findSettings(t.sources, t.rules.Switch)
-	return len(given) > 0 && given[0].source.Scope == UserScope && given[0].value.JSON() == "false"
+	given := slices.DeleteFunc(findSettings(t.sources, t.rules.Switch), func(s setting) bool { return s.source.Folder != "" })
+	return len(given) > 0 && given[len(given)-1].value.JSON() == "false"
 }
 
 // recordedFolders returns the folders that the record names, and whether it trusts each.

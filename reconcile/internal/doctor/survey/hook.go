@@ -123,6 +123,12 @@ func (h *Hook) Timeout() time.Duration {
 	return time.Duration(min(max(units, 0)*float64(shape.TimeoutUnit), float64(longest)))
 }
 
+// StartsBesideItsFile reports whether the hook starts in the folder of its file, and not in the project.
+func (h *Hook) StartsBesideItsFile() bool {
+	conduct, scope := h.Workspace.Conduct, h.Source.Scope
+	return (scope == UserScope && conduct.Process.UserDirIsCwd) || (scope == SystemScope && conduct.Managed.RunsInOwnFolder)
+}
+
 // IsAsync reports whether the editor carries on without waiting for the hook.
 func (h *Hook) IsAsync() bool {
 	return h.Field("async").JSON() == "true" &&

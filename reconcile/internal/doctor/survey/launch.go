@@ -53,7 +53,7 @@ func machineFor(h *Hook) schemas.Machine {
 	w := h.Workspace
 	process, m := w.Conduct.Process, w.Machine
 	m.Dir = w.Project
-	if process.UserDirIsCwd && h.Source.Scope == UserScope {
+	if h.StartsBesideItsFile() {
 		m.Dir = filepath.Dir(h.Source.Path)
 	}
 	m.Env = append(slices.Clone(m.Env), "PWD="+m.Dir)

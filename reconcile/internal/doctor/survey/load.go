@@ -34,6 +34,7 @@ func (f fileLoader) load() {
 	if source.Plugin != "" {
 		f.readManifest()
 	}
+	f.checkPlace()
 	f.parse()
 	if source.Root == nil || source.settingsOnly {
 		return
@@ -59,7 +60,7 @@ func (f fileLoader) load() {
 // drop reports a cause for which the editor ignores the whole file.
 func (f fileLoader) drop(line int, code, cause, fix string) {
 	effect := " ignores the whole file: "
-	if f.workspace.faultIsFatal(f.source) {
+	if f.workspace.faultIsFatal(f.source, code) {
 		effect = " does not start with this file: "
 	}
 	f.report.addAtLine(f.source.Path, line, code, finding.Error, f.workspace.Editor.Title+effect+cause+".", fix)
@@ -72,6 +73,21 @@ func (f fileLoader) dropAt(at *jsonedit.Node, code, cause, fix string) {
 
 func (f fileLoader) warnAt(at *jsonedit.Node, code, message, fix string) {
 	f.report.addAtValue(f.source, at, code, finding.Warning, message, fix)
+}
+
+// checkPlace reports a file that the editor refuses for where it lies, or for who could change it.
+func (f fileLoader) checkPlace() {
+	w, source := f.workspace, f.source
+	if w.Conduct.Loading.RefusesLinks && source.Folder != "" && disk.Exists(source.Path) {
+		if target := schemas.RealPath(source.Path); target != source.Path {
+			f.drop(0, finding.Symlink, "it is reached through a symlink, which leads to "+target, "Replace the link with a copy of what it leads to.")
+		}
+	}
+	if w.Conduct.Managed.NeedsRootOwner && source.Scope == SystemScope {
+		if path, found := changeableByOthers(w.Machine, source.Path); found {
+			f.drop(0, finding.WrongOwner, "someone other than root can change "+path, "As root, run `chown root` and `chmod go-w` on that path.")
+		}
+	}
 }
 
 // readManifest takes a plugin's name from its manifest. A plugin without one does not load.

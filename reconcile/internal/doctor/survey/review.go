@@ -28,6 +28,9 @@ func checkReviews(s *Survey) {
 		entries[strings.TrimSpace(entry.Key())] = entry
 	}
 	for _, source := range s.Sources {
+		if source.Scope == SystemScope {
+			continue // An administrator's hooks need no review.
+		}
 		var untrusted []*Hook
 		for _, h := range source.Hooks {
 			entry := entries[source.Path+":"+snakeCase(h.Event)+":"+h.position]

@@ -9,6 +9,7 @@ import (
 
 // A hook's id starts with one of these scopes.
 const (
+	SystemScope  = "system"
 	UserScope    = "user"
 	ProjectScope = "project"
 	LocalScope   = "local"
@@ -18,17 +19,18 @@ const (
 type Source struct {
 	Path   string
 	Scope  string
-	Folder string         // Folder is the project folder that the file serves, or "" for a file of the user's.
+	Folder string         // Folder is the project folder that the file serves, or "" for any other file.
 	Plugin string         // Plugin names the plugin that the file belongs to, if any.
 	Root   *jsonedit.Node // Root is nil if the file is empty or cannot be parsed.
 	Hooks  []*Hook
 	// DroppedBy is the code of the first finding for which the editor ignores the file.
 	DroppedBy string
 
-	settingsOnly bool  // The editor takes no hooks from this file.
-	hooksOnly    bool  // The editor takes no settings from this file.
-	awaitsTrust  bool  // The editor passes over this file until the user trusts its folder.
-	tomlLines    []int // For a TOML file, these are the lines that each line of Root comes from.
+	settingsOnly  bool  // The editor takes no hooks from this file.
+	hooksOnly     bool  // The editor takes no settings from this file.
+	overrulesUser bool  // The file is machine-wide, and its settings win over every other file's.
+	awaitsTrust   bool  // The editor passes over this file until the user trusts its folder.
+	tomlLines     []int // For a TOML file, these are the lines that each line of Root comes from.
 }
 
 // Line returns the line of the file on which a value starts.

@@ -23,7 +23,7 @@ func Take(m schemas.Machine, editor *schemas.Editor) *Survey {
 	workspace := newWorkspace(m, editor)
 	s := &Survey{Workspace: workspace, Sources: workspace.findSources(), Report: &Report{editor: editor.Name}}
 	for _, source := range s.Sources {
-		fileLoader{workspace: workspace, source: source, report: s.Report}.load()
+		fileLoader{workspace: workspace.forSource(source), source: source, report: s.Report}.load()
 		s.Hooks = append(s.Hooks, source.Hooks...)
 	}
 	reportStrayHooks(s)
@@ -31,6 +31,7 @@ func Take(m schemas.Machine, editor *schemas.Editor) *Survey {
 	checkFolderTrust(s)
 	checkFatalFaults(s)
 	checkSwitches(s)
+	checkReplacedOverride(s)
 	checkReviews(s)
 	return s
 }
@@ -39,7 +40,7 @@ func Take(m schemas.Machine, editor *schemas.Editor) *Survey {
 func checkFatalFaults(s *Survey) {
 	for _, source := range s.Sources {
 		isOpened := s.Workspace.Conduct.Loading.Fatal || !source.awaitsTrust
-		if source.DroppedBy != "" && isOpened && s.Workspace.faultIsFatal(source) {
+		if source.DroppedBy != "" && isOpened && s.Workspace.faultIsFatal(source, source.DroppedBy) {
 			stopHooks(s.Hooks, source.DroppedBy, everyHook)
 		}
 	}

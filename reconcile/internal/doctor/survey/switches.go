@@ -31,18 +31,21 @@ func findSettings(sources []*Source, path string) []setting {
 
 // switchChecker finds the settings that turn hooks off.
 type switchChecker struct {
-	editor *schemas.Editor
-	rules  schemas.Switch
-	files  []*Source // These are the files whose settings the editor reads.
-	hooks  []*Hook
-	report *Report
+	editor  *schemas.Editor
+	rules   schemas.Switch
+	managed schemas.Managed
+	files   []*Source // These are the files whose settings the editor reads.
+	hooks   []*Hook
+	report  *Report
 }
 
 func checkSwitches(s *Survey) {
 	files := slices.DeleteFunc(slices.Clone(s.Sources), func(source *Source) bool { return source.DroppedBy != "" || source.hooksOnly })
-	c := switchChecker{editor: s.Workspace.Editor, rules: s.Workspace.Conduct.Switch, files: files, hooks: s.Hooks, report: s.Report}
+	conduct := s.Workspace.Conduct
+	c := switchChecker{editor: s.Workspace.Editor, rules: conduct.Switch, managed: conduct.Managed, files: files, hooks: s.Hooks, report: s.Report}
 	c.checkFormerName()
 	c.checkMainSwitch()
+	c.checkManagedOnly()
 	c.checkDisabledHooks()
 	for _, source := range s.Sources {
 		if source.Plugin != "" {
@@ -74,7 +77,14 @@ func (c switchChecker) checkMainSwitch() {
 	if deciding.value.JSON() != off {
 		return
 	}
-	isStopped := func(h *Hook) bool { return !deciding.source.awaitsTrust || h.Source.awaitsTrust }
+	isUntrustedProjectFile := deciding.source.awaitsTrust && deciding.source.Folder != ""
+	sparesMachineWide := c.managed.IgnoresUserSwitch && deciding.source.Scope != SystemScope
+	isStopped := func(h *Hook) bool {
+		if sparesMachineWide && h.Source.Scope == SystemScope {
+			return false
+		}
+		return !isUntrustedProjectFile || h.Source.awaitsTrust
+	}
 	c.switchOff(deciding, isStopped, fmt.Sprintf("%s is %s, which switches %s's hooks off.", path, off, c.editor.Title), "Remove the setting.")
 }
 
@@ -83,7 +93,10 @@ func (c switchChecker) decidingSetting(given []setting, off string) setting {
 	if len(given) == 0 {
 		return setting{}
 	}
-	weakest := given[0]
+	weakest, strongest := given[0], given[len(given)-1]
+	if strongest.source.overrulesUser {
+		return strongest
+	}
 	if c.rules.Sticky && weakest.source.Scope == UserScope && weakest.value.JSON() == off {
 		return weakest
 	}
@@ -128,8 +141,9 @@ func (c switchChecker) checkPlugin(plugin *Source) {
 func (c switchChecker) checkNullHooks() {
 	key := c.editor.Shape.HooksKey
 	for _, events := range findSettings(c.files, key) {
-		if events.value.Kind() == jsonedit.Null && events.source.Scope != UserScope {
-			c.switchOff(events, everyHook, fmt.Sprintf("%q is null, which hides the user's hooks from %s too.", key, c.editor.Title),
+		if events.value.Kind() == jsonedit.Null && events.source.Folder != "" {
+			c.switchOff(events, func(h *Hook) bool { return !h.Source.overrulesUser },
+				fmt.Sprintf("%q is null, which hides the user's hooks from %s too.", key, c.editor.Title),
 				"Write {}, or remove it.")
 		}
 	}

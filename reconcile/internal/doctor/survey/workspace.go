@@ -10,6 +10,7 @@ import (
 
 	"github.com/x7-code-line/x7/reconcile/internal/conform"
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
 	"github.com/x7-code-line/x7/schemas"
 )
@@ -62,7 +63,8 @@ func (w *Workspace) findTop() string {
 // findSources lists the files that the editor opens, the weakest first. It does not read them.
 func (w *Workspace) findSources() []*Source {
 	var sources []*Source
-	for _, source := range w.possibleSources() {
+	defaults, overrides := machineWideSources(w)
+	for _, source := range slices.Concat(defaults, w.possibleSources(), overrides) {
 		_, err := os.Lstat(source.Path)
 		// In the home folder, the user's files are not project files too.
 		isListed := slices.ContainsFunc(sources, func(listed *Source) bool { return listed.isAt(source.Path) })
@@ -73,6 +75,7 @@ func (w *Workspace) findSources() []*Source {
 	return sources
 }
 
+// possibleSources returns the user's and the project's files that the editor may open.
 func (w *Workspace) possibleSources() []*Source {
 	files, userDir := w.Editor.Files, w.userDir()
 	var sources []*Source
@@ -200,9 +203,23 @@ func (w *Workspace) eventsOf(source *Source) *jsonedit.Node {
 	return conform.At(source.Root, w.Editor.Shape.HooksKey)
 }
 
-// faultIsFatal reports whether a fault in a file costs the editor its whole configuration.
-func (w *Workspace) faultIsFatal(source *Source) bool {
-	return w.Conduct.Loading.Fatal || source.isTOML()
+// faultIsFatal reports whether the fault that a code names, in one file, costs the editor its whole configuration.
+func (w *Workspace) faultIsFatal(source *Source, code string) bool {
+	if code == finding.WrongOwner {
+		return false
+	}
+	isBadManagedFile := source.Scope == SystemScope && code == finding.BadJSON && w.Conduct.Managed.BadJSONIsFatal
+	return w.Conduct.Loading.Fatal || source.isTOML() || isBadManagedFile
+}
+
+// forSource returns the workspace with the editor as it reads one file. A machine-wide file may have a shape of its own.
+func (w *Workspace) forSource(source *Source) *Workspace {
+	if source.Scope != SystemScope {
+		return w
+	}
+	machineWide := *w
+	machineWide.Editor = w.Editor.AtSystemScope()
+	return &machineWide
 }
 
 // folderAndParents lists a folder and those above it, the nearest first.

@@ -100,7 +100,9 @@ func TestTheSampleFollowsTheMatcher(t *testing.T) {
 		{"claude", "Notification", `{"matcher":"idle_prompt"}`, `"notification_type":"idle_prompt"`, matcher.Match},
 		{"claude", "PreToolUse", `{"matcher":"^(?!Read)"}`, `"tool_name":"Bash"`, matcher.Uncertain},
 		{"claude", "PreToolUse", `{"if":"Bash(git *)"}`, `"tool_name":"Bash"`, matcher.Uncertain},
-		{"cursor", "afterFileEdit", `{"matcher":"Write"}`, `"edits"`, matcher.Uncertain},
+		{"cursor", "afterFileEdit", `{"matcher":"Write"}`, `"edits"`, matcher.Match},
+		{"cursor", "stop", `{"matcher":"Shell"}`, `"loop_count"`, matcher.NoMatch},
+		{"cursor", "sessionEnd", `{"matcher":"a"}`, `"reason"`, matcher.Uncertain},
 		{"x-code", "PostToolUse", `{"matcher":"writeFile"}`, `"name":"writeFile"`, matcher.Match},
 	} {
 		h := hookOf(c.editor, c.event, c.handler)

@@ -90,11 +90,12 @@ func (r *Result) note(format string, args ...any) {
 // match tries the hook's matcher on a payload, and explains any result but a match.
 func match(h *survey.Hook, payload *jsonedit.Node) (result matcher.Result, why string) {
 	exchange := h.Exchange()
-	m, text, subject := h.Matcher(), h.WrittenMatcher().Text(), conform.At(payload, exchange.Subject).Text()
-	switch result = m.Try(append([]string{subject}, h.Workspace.Editor.Tools.Aliases[subject]...)...); {
+	m, text, subject := h.Matcher(), h.WrittenMatcher().Text(), cmp.Or(exchange.FixedSubject, conform.At(payload, exchange.Subject).Text())
+	result = m.Try(append([]string{subject}, h.Workspace.Editor.Tools.Aliases[subject]...)...)
+	switch {
 	case m.Invalid != "" && !m.All:
 		return result, fmt.Sprintf("%q is not a valid matcher: %s", text, m.Invalid)
-	case exchange.Subject == "" && !m.All:
+	case exchange.Subject == "" && exchange.FixedSubject == "" && !m.All:
 		return matcher.Uncertain, fmt.Sprintf("x7 does not know what %q is tried on for this event", text)
 	case result == matcher.Uncertain:
 		return result, fmt.Sprintf("only %s's own engine can tell whether %q matches %q", h.Workspace.Editor.Title, text, subject)
