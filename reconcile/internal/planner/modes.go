@@ -140,6 +140,9 @@ func Destroy(request Request, base *state.Base) (*Plan, error) {
 	}
 	base.FollowMovedRepos(declared)
 	d := newDraft(request, base)
+	if otherHomes := base.OtherHomesInUse(request.Machine); len(otherHomes) > 0 {
+		return leaveSharedBase(d, permit, otherHomes)
+	}
 	installedByNpmPackage := !base.Records.Installed && found.Install.Exists() // That package kept no records.
 	if recordsLost(base, found) || installedByNpmPackage {
 		base.Records = guessRecords(d, found.Projects.Doc, permit)
@@ -171,8 +174,8 @@ func Destroy(request Request, base *state.Base) (*Plan, error) {
 // other base counts.
 func Purge(request Request, base *state.Base) (*Plan, error) {
 	plan, err := Destroy(request, base)
-	if err != nil {
-		return nil, err
+	if err != nil || len(base.OtherHomesInUse(request.Machine)) > 0 {
+		return plan, err
 	}
 	plan.Purge = true
 	plan.PurgedRepos = reposToPurge(request.Machine, base)

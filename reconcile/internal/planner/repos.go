@@ -97,7 +97,7 @@ func planGitHooks(m schemas.Machine, base *state.Base, hooked hookedRepo) (taskR
 	if err != nil {
 		return taskResult{}, err
 	}
-	planned, err := githook.Plan(githook.Request{Machine: m, Repo: repo, State: keepOtherSidesBase(base, repo, combined), Record: record})
+	planned, err := githook.Plan(githook.Request{Machine: m, Repo: repo, State: keepOtherSidesBase(m, base, repo, combined), Record: record})
 	if err != nil {
 		return taskResult{}, err
 	}

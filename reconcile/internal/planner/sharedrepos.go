@@ -69,12 +69,16 @@ func addUp(repo schemas.Repository, nearestFirst []baseWants) *desired.State {
 	return sum
 }
 
-// keepOtherSidesBase leaves the base that the hooks name as it is, if that is a path which this machine has
-// never known. The checkout is then shared with a container or its host, and each side would otherwise
-// rewrite the other's hooks. A hook that names no base of this machine finds one by searching.
-func keepOtherSidesBase(base *state.Base, repo schemas.Repository, config *desired.State) *desired.State {
+// keepOtherSidesBase leaves the base that the hooks name as it is, if this user has never had a base there and
+// it is either absent or what theirs was copied from. A container and its host would otherwise rewrite each
+// other's hooks, and every copy of a home folder would start with drift. Such a hook finds its base by searching.
+func keepOtherSidesBase(m schemas.Machine, base *state.Base, repo schemas.Repository, config *desired.State) *desired.State {
 	named := filepath.FromSlash(schemas.BaseInGitHooks(repo))
-	if config == nil || named == "" || disk.Exists(named) || base.WasListedAt(named) {
+	if config == nil || named == "" || named == config.Base || base.WasListedAt(named) {
+		return config
+	}
+	install, _ := schemas.Base{Dir: config.Base, StateDir: schemas.StateDir(config.Base)}.Install(m) // A new base has none.
+	if disk.Exists(named) && named != install.Origin.Base {
 		return config
 	}
 	kept := *config

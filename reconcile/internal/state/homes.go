@@ -12,6 +12,7 @@ import (
 // user of a dev container. It waits in the records until that home folder is in use again.
 type HomeRecords struct {
 	Files          map[string]FileRecord `json:"files,omitempty"`
+	Repos          map[string]RepoRecord `json:"repos,omitempty"`
 	Folders        []string              `json:"folders,omitempty"`
 	CopiedLauncher bool                  `json:"copied_launcher,omitempty"`
 }
@@ -21,21 +22,28 @@ type HomeRecords struct {
 // list and yet has never applied it, it is a copy of the recorded one, and gets a copy of those records.
 func (r Records) forOtherHome(home string, isListed bool) Records {
 	next := r.Clone()
-	left := HomeRecords{Files: map[string]FileRecord{}, CopiedLauncher: r.CopiedLauncher}
+	left := HomeRecords{Files: map[string]FileRecord{}, Repos: map[string]RepoRecord{}, CopiedLauncher: r.CopiedLauncher}
 	for path, record := range r.Files {
-		if r.belongsToHome(path) {
+		if r.BelongsToHome(path) {
 			left.Files[path] = record
 			delete(next.Files, path)
 		}
 	}
-	next.Folders = slices.DeleteFunc(next.Folders, r.belongsToHome)
-	left.Folders = slices.DeleteFunc(slices.Clone(r.Folders), func(dir string) bool { return !r.belongsToHome(dir) })
+	for gitDir, record := range r.Repos {
+		if r.BelongsToHome(gitDir) {
+			left.Repos[gitDir] = record
+			delete(next.Repos, gitDir)
+		}
+	}
+	next.Folders = slices.DeleteFunc(next.Folders, r.BelongsToHome)
+	left.Folders = slices.DeleteFunc(slices.Clone(r.Folders), func(dir string) bool { return !r.BelongsToHome(dir) })
 
 	entered, hasApplied := r.OtherHomes[home]
 	if !hasApplied && isListed {
 		entered = left.copiedTo(schemas.Origin{Home: r.Home}, schemas.Origin{Home: home})
 	}
 	maps.Copy(next.Files, entered.Files)
+	maps.Copy(next.Repos, entered.Repos)
 	next.Folders = slices.Sorted(slices.Values(slices.Concat(next.Folders, entered.Folders)))
 	next.CopiedLauncher = entered.CopiedLauncher
 
@@ -46,21 +54,28 @@ func (r Records) forOtherHome(home string, isListed bool) Records {
 	return next
 }
 
-// belongsToHome reports whether a path is in the recorded home folder, and not in a project that lies there.
-func (r Records) belongsToHome(path string) bool {
-	if !disk.Within(r.Home, path) {
-		return false
-	}
-	isInProject := func(dir string) bool { return disk.Within(dir, path) && !disk.Within(dir, r.Home) }
+// BelongsToHome reports whether a path is in the recorded home folder, and not in what every user of the
+// base shares: the base, and the repository around it.
+func (r Records) BelongsToHome(path string) bool {
+	shared := r.Base
 	for _, repo := range r.Repos {
-		if isInProject(repo.Root) {
-			return false
+		if disk.Within(repo.Root, shared) && !disk.Within(repo.Root, r.Home) {
+			shared = repo.Root
 		}
 	}
-	return !isInProject(r.Base)
+	isShared := disk.Within(shared, path) && !disk.Within(shared, r.Home)
+	return disk.Within(r.Home, path) && !isShared
+}
+
+// OtherHomesInUse returns the other home folders of this machine that have the base on their list, sorted.
+func (b *Base) OtherHomesInUse(m schemas.Machine) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(b.Records.OtherHomes)), func(home string) bool {
+		m.Home = home
+		return !slices.Contains(schemas.ListedBases(m), b.Dir)
+	})
 }
 
 func (h HomeRecords) copiedTo(original, copied schemas.Origin) HomeRecords {
-	records := Records{Files: h.Files, Folders: h.Folders}.mapPaths(inCopy(original, copied))
-	return HomeRecords{Files: records.Files, Folders: records.Folders, CopiedLauncher: h.CopiedLauncher}
+	records := Records{Files: h.Files, Repos: h.Repos, Folders: h.Folders}.mapPaths(inCopy(original, copied))
+	return HomeRecords{Files: records.Files, Repos: records.Repos, Folders: records.Folders, CopiedLauncher: h.CopiedLauncher}
 }
