@@ -1,7 +1,14 @@
 package runtime
 
 import (
+	"context"
+	"fmt"
+
+	"github.com/x7-code-line/x7/runtime/internal/git"
 	"github.com/x7-code-line/x7/runtime/internal/notes"
+	"github.com/x7-code-line/x7/runtime/internal/recovery"
+	"github.com/x7-code-line/x7/runtime/internal/remote"
+	"github.com/x7-code-line/x7/runtime/internal/report"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -33,4 +40,104 @@ func WriteNotes(options NotesOptions) (NotesResult, error) {
 		}
 	})
 	return NotesResult{outcomes[notes.Written], outcomes[notes.Unchanged], outcomes[notes.Foreign], reader.Warnings()}, err
+}
+
+// RemoteOptions names the repository around Machine.Dir, and one of its remotes.
+type RemoteOptions struct {
+	Machine schemas.Machine
+	// Remote is a name or a URL. With "", it is the current branch's remote, origin, or the only one.
+	Remote   string
+	Progress func(done, total int) // Progress may be nil.
+}
+
+func (o *RemoteOptions) open(ctx context.Context) (remote.Remote, error) {
+	if o.Progress == nil {
+		o.Progress = func(int, int) {}
+	}
+	repo, err := historyAround(o.Machine.Dir)
+	if err != nil {
+		return remote.Remote{}, err
+	}
+	return remote.Choose(ctx, o.Machine, repo, o.Remote)
+}
+
+// SyncResult counts the notes that SyncNotes wrote and exchanged.
+type SyncResult struct {
+	Remote                  string
+	Written, Received, Sent int
+	Warnings                []string
+}
+
+// SyncNotes writes the notes that this machine's records can supply, takes in a remote's notes, and pushes
+// those that the remote lacks. It never drops or changes another tool's note.
+func SyncNotes(ctx context.Context, options RemoteOptions) (SyncResult, error) {
+	other, err := options.open(ctx)
+	if err != nil {
+		return SyncResult{}, err
+	}
+	reader, err := report.Open(options.Machine, other.Repo, nil)
+	if err != nil {
+		return SyncResult{}, err
+	}
+	defer reader.Close()
+	result := SyncResult{Remote: other.String()}
+	result.Written, err = reader.SupplyNotes([]string{"HEAD", "--branches"}, options.Progress)
+	if err != nil {
+		result.Warnings = append(result.Warnings, "no missing notes were written: "+err.Error())
+	}
+
+	client := git.New(options.Machine, other.Repo)
+	defer client.Close()
+	merge, err := notes.Sync(ctx, client, other)
+	if err != nil {
+		return result, fmt.Errorf("the notes are not shared, and stay in this clone: %w", err)
+	}
+	result.Received, result.Sent = merge.Received, merge.ToSend
+	for _, commit := range merge.Disputed {
+		warning := fmt.Sprintf("another tool's note on commit %.12s differs here and on %s, so each keeps its own", commit, other)
+		result.Warnings = append(result.Warnings, warning)
+	}
+	return result, nil
+}
+
+// RecoverOptions selects the commits that a forge may have made.
+type RecoverOptions struct {
+	RemoteOptions
+	Range  string   // Range is "" for what the CI event names, and outside CI for all of HEAD.
+	Ignore []string // Ignore is as in StatusOptions.
+}
+
+// RecoveredCommit is a commit that has got its note.
+type RecoveredCommit struct {
+	Commit  string
+	Request string // Request is the ref of the squashed request, or "" for a rebased commit.
+	Lines
+	UpperBound bool
+}
+
+// RecoverResult tells what became of the commits that stand for a request.
+type RecoverResult struct {
+	Written   []RecoveredCommit
+	Unchanged int // Unchanged counts the commits that keep the note they had.
+	Failed    int // Each of these has a warning that says why.
+	Warnings  []string
+}
+
+// RecoverNotes writes the note of each commit that a forge squashed or rebased, from the commits of its request.
+// It fetches those and the remote's notes, and deepens a shallow clone. It pushes nothing.
+func RecoverNotes(ctx context.Context, options RecoverOptions) (RecoverResult, error) {
+	other, err := options.open(ctx)
+	if err != nil {
+		return RecoverResult{}, err
+	}
+	found, err := recovery.Run(ctx, recovery.Options{Remote: other, Range: options.Range, Ignore: options.Ignore, Progress: options.Progress})
+	result := RecoverResult{Unchanged: found.Unchanged, Failed: found.Failed, Warnings: found.Warnings}
+	for _, written := range found.Written {
+		count := written.Recovery
+		result.Written = append(result.Written, RecoveredCommit{
+			Commit: written.Commit, Request: count.Request,
+			Lines: Lines{AI: count.AI + count.Unknown, Added: written.Added}, UpperBound: !count.IsExact(),
+		})
+	}
+	return result, err
 }

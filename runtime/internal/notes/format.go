@@ -1,4 +1,4 @@
-// Package notes reads and writes Git AI's notes, authorship/3.0.0.
+// Package notes reads and writes Git AI's notes, authorship/3.0.0, and shares them with a remote.
 //
 // It writes only to refs/notes/ai, and never changes a note that x7 did not write.
 package notes
@@ -34,6 +34,8 @@ type metadata struct {
 	Commit   string             `json:"base_commit_sha"`
 	Prompts  map[string]session `json:"prompts"`
 	Sessions map[string]session `json:"sessions"`
+
+	Recovered *Recovery `json:"x7_recovered,omitempty"`
 }
 
 type session struct {
@@ -192,9 +194,11 @@ func flatten(spans []tracker.Span) (flat []tracker.Span) {
 	return flat
 }
 
-// format returns the note of a commit, or "" if there is nothing to say.
-func format(commit string, record tracker.Record) string {
+// format returns the note's text, or "" if there is nothing to say.
+func (n Note) format() string {
+	commit, record := n.Commit, n.Record
 	meta := metadata{SchemaVersion: schemaVersion, X7: 1, Commit: commit, Prompts: map[string]session{}, Sessions: map[string]session{}}
+	meta.Recovered = n.Recovery
 	var text strings.Builder
 	for _, file := range record.Files {
 		path := string(file.Path)
@@ -221,10 +225,10 @@ func format(commit string, record tracker.Record) string {
 			}
 		}
 	}
-	if text.Len() == 0 {
+	if text.Len() == 0 && n.Recovery == nil {
 		return ""
 	}
-	data, _ := json.MarshalIndent(meta, "", "  ") // It holds only strings and a number, so this cannot fail.
+	data, _ := json.MarshalIndent(meta, "", "  ") // It holds only plain values, so this cannot fail.
 	return text.String() + divider + "\n" + string(data) + "\n"
 }
 

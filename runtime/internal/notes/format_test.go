@@ -26,7 +26,7 @@ func TestNoteSurvivesReading(t *testing.T) {
 			file("  b c ", tracker.Span{Line: 2, Length: 1, Author: 2}), file("---", tracker.Span{Line: 1, Length: 1}), file(`"q"`, tracker.Span{Line: 1, Length: 1}),
 		},
 	}
-	text := format("abc", record)
+	text := Note{Commit: "abc", Record: record}.format()
 	if !strings.HasPrefix(text, "a.txt\n  s_7aead75cc71edb::t_") || !strings.Contains(text, " 1-4,9\n") {
 		t.Errorf("the note is\n%s", text)
 	}
@@ -44,7 +44,7 @@ func TestNoteSurvivesReading(t *testing.T) {
 
 func TestUnwritableNamesAreLeftOut(t *testing.T) {
 	for _, path := range []string{"a\nb", "\xff"} {
-		if text := format("abc", tracker.Record{Authors: []tracker.Author{{}}, Files: []tracker.FileRecord{file(path, tracker.Span{Line: 1, Length: 1})}}); text != "" {
+		if text := (Note{Record: tracker.Record{Authors: []tracker.Author{{}}, Files: []tracker.FileRecord{file(path, tracker.Span{Line: 1, Length: 1})}}}).format(); text != "" {
 			t.Errorf("%q gives\n%s", path, text)
 		}
 	}

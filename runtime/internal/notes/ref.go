@@ -7,7 +7,10 @@ import (
 	"github.com/x7-code-line/x7/runtime/internal/tracker"
 )
 
-const ref = "--ref=refs/notes/ai"
+// Ref is where Git AI keeps its notes.
+const Ref = "refs/notes/ai"
+
+const ref = "--ref=" + Ref
 
 // List returns the blob of each commit's note.
 func List(client *git.Client) (map[string]string, error) {
@@ -39,12 +42,12 @@ func read(client *git.Client, commit string) (text string, free bool) {
 // Write makes x7's note on a commit say what the record does. An empty record leaves no note.
 func Write(client *git.Client, commit string, record tracker.Record) (Outcome, error) {
 	old, free := read(client, commit)
-	text := format(commit, record)
+	text := Note{Commit: commit, Record: record}.format()
 	args := []string{"notes", ref, "add", "--file=-"} // Without --force, git refuses to replace a note that has just appeared.
 	switch {
 	case !free:
 		return Foreign, nil
-	case text == old:
+	case text == old || RecoveryIn(old, commit) != nil:
 		return Unchanged, nil
 	case text == "":
 		args = []string{"notes", ref, "remove"}

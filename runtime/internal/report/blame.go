@@ -80,23 +80,7 @@ func (r *Reader) committedLines(path string, ranges []string) (lines []Line, err
 		return nil, err
 	}
 	byID := map[string]*Commit{"": nil}
-	var ids []string
-	for _, o := range slices.Concat(exact, loose) {
-		if _, known := byID[o.commit]; !known {
-			byID[o.commit], ids = nil, append(ids, o.commit)
-		}
-	}
-	if len(ids) == 0 {
-		return lines, nil
-	}
-	var commits []*Commit
-	err = r.list(ids, []string{"--no-walk", "--stdin"}, func(c *Commit) error { byID[c.ID], commits = c, append(commits, c); return nil })
-	if err == nil {
-		err = r.readNotes(commits)
-	}
-	if err == nil {
-		err = r.readRecords(commits, commits)
-	}
+	err = r.readOrigins(slices.Concat(exact, loose), byID)
 	for i := range min(len(lines), len(loose)) {
 		lines[i].Commit = byID[exact[i].commit]
 		for _, o := range []origin{exact[i], loose[i]} {
@@ -105,7 +89,32 @@ func (r *Reader) committedLines(path string, ranges []string) (lines []Line, err
 			}
 		}
 	}
+	if err == nil {
+		err = followReformatted(r, lines, exact, byID)
+	}
 	return lines, err
+}
+
+// readOrigins adds the origins' commits to byID, with their notes and records.
+func (r *Reader) readOrigins(origins []origin, byID map[string]*Commit) error {
+	var ids []string
+	for _, o := range origins {
+		if _, known := byID[o.commit]; !known {
+			byID[o.commit], ids = nil, append(ids, o.commit)
+		}
+	}
+	if len(ids) == 0 {
+		return nil
+	}
+	var commits []*Commit
+	err := r.list(ids, []string{"--no-walk", "--stdin"}, func(c *Commit) error { byID[c.ID], commits = c, append(commits, c); return nil })
+	if err == nil {
+		err = r.readNotes(commits)
+	}
+	if err == nil {
+		err = r.readRecords(commits, commits)
+	}
+	return err
 }
 
 // blame reads git's porcelain format. An ignored revision would give lines that its note does not mean.

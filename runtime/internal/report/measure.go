@@ -11,8 +11,11 @@ import (
 // maxNote allows for the transcripts in Git AI's older notes.
 const maxNote = 16 << 20
 
-func (c *Commit) isMerge() bool  { return len(c.parents) > 1 }
-func (c *Commit) hasCount() bool { return c.stated.found || c.note != nil || c.record != nil }
+func (c *Commit) isMerge() bool { return len(c.parents) > 1 }
+
+func (c *Commit) hasCount() bool {
+	return (c.stated.found && !c.stated.partial) || c.note != nil || c.record != nil
+}
 
 // measure counts a batch. Only a commit with a count has its lines compared.
 func (r *Reader) measure(commits []*Commit) error {
@@ -39,6 +42,9 @@ func (r *Reader) measure(commits []*Commit) error {
 	}
 	if err := r.diff(those(rest, compare), true); err != nil {
 		return err
+	}
+	for _, c := range those(commits, (*Commit).isPartlyCounted) {
+		r.skip(partlyCounted, c.ID)
 	}
 	commits = those(commits, (*Commit).hasCount)
 	if err := r.resolve(those(commits, (*Commit).isMerge)); err != nil {
@@ -70,6 +76,7 @@ func (r *Reader) readNotes(commits []*Commit) error {
 			r.skip(badNote, commits[i].ID)
 		} else {
 			commits[i].note = &note
+			commits[i].recovery = notes.RecoveryIn(string(text), commits[i].ID)
 		}
 	})
 }
@@ -106,10 +113,24 @@ func (r *Reader) lookUp(commits, unread []*Commit) error {
 	return nil
 }
 
-// count takes the trailer's word over the lines that are known, and neither beyond the additions.
+// isPartlyCounted reports whether the commit is a squash that holds lines of commits with no count.
+func (c *Commit) isPartlyCounted() bool {
+	if c.recovery != nil {
+		return c.recovery.Unknown > 0
+	}
+	return c.stated.partial && c.record == nil
+}
+
+// count takes a recovered count over the trailer, and that over the lines that are known.
+// None of them goes beyond the additions.
 func (c *Commit) count() {
-	c.Counted, c.Added, c.AI, c.UpperBound = true, additions(c.own), c.stated.count, c.stated.upperBound
-	if !c.stated.found {
+	c.Counted, c.Added = true, additions(c.own)
+	switch {
+	case c.recovery != nil:
+		c.AI, c.UpperBound = min(c.recovery.AI, c.Added)+min(c.recovery.Unknown, c.Added), !c.recovery.IsExact()
+	case c.stated.found:
+		c.AI, c.UpperBound = c.stated.count, c.stated.upperBound
+	default:
 		c.AI = max(c.lines(c.record, nil), c.lines(c.note, nil))
 	}
 	c.AI = min(c.AI, c.Added)

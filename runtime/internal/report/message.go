@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/x7-code-line/x7/runtime/internal/forge"
 	"github.com/x7-code-line/x7/runtime/internal/trailer"
 )
 
@@ -12,7 +13,9 @@ type statement struct {
 	count      int
 	found      bool
 	upperBound bool // it is the sum of squashed commits, which may have rewritten each other's lines
-	malformed  int
+	// partial is set for a squash that lists commits without a count. Its count is then no bound at all.
+	partial   bool
+	malformed int
 }
 
 // A mention is a line of a message that holds a count.
@@ -45,6 +48,8 @@ func readStatement(message string) (s statement) {
 			_, last := trailer.Parse(message, "#", false).Count()
 			s.upperBound = !last
 		}
+		// An author's own message may have a list too, but then names no request.
+		s.partial = countSquashedCommits(message) > 1 && (s.upperBound || quoted > 0 || len(forge.MentionedIn(message)) > 0)
 		return s
 	}
 	introduced := slices.ContainsFunc(mentions, func(m mention) bool { return m.afterText })
@@ -63,7 +68,27 @@ func readStatement(message string) (s statement) {
 		s.count += m.count
 	}
 	s.upperBound = true
+	s.partial = countSquashedCommits(message) > len(mentions)
 	return s
+}
+
+// countSquashedCommits returns how many commits a squash's message lists, other than merges.
+// A forge gives each a paragraph of one line, "* subject". Git starts each with "commit ID".
+func countSquashedCommits(message string) int {
+	byGit := strings.HasPrefix(message, "Squashed commit of the following:")
+	if !byGit && !strings.Contains(message, "\n* ") {
+		return 0
+	}
+	count := 0
+	for paragraph := range strings.SplitSeq(strings.ReplaceAll(message, "\r\n", "\n"), "\n\n") {
+		first, rest, _ := strings.Cut(strings.Trim(paragraph, "\n"), "\n")
+		isGitHeading := byGit && strings.HasPrefix(first, "commit ") && !strings.HasPrefix(rest, "Merge: ")
+		isBullet := strings.HasPrefix(first, "* ") && !strings.HasPrefix(first, "* Merge ") && rest == ""
+		if isGitHeading || (isBullet && !byGit) {
+			count++
+		}
+	}
+	return count
 }
 
 // findMentions leaves out a count that is quoted as an example, or in the midst of prose.

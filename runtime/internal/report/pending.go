@@ -185,3 +185,14 @@ func (r *Reader) pending() ([]Pending, error) {
 	}
 	return sorted, nil
 }
+
+// between returns what a commit or tree changes in each of the parents.
+func (r *Reader) between(parents []string, to string) (diffs tracker.Diffs, err error) {
+	diffs = make(tracker.Diffs, len(parents))
+	for i, parent := range parents {
+		if diffs[i], err = r.git.Between(parent, to); err != nil {
+			return nil, err
+		}
+	}
+	return diffs, nil
+}

@@ -74,6 +74,7 @@ const (
 	badTrailer fault = iota
 	badNote
 	cutOff
+	partlyCounted
 	faultKinds
 )
 
@@ -94,6 +95,8 @@ func (r *Reader) Warnings() []string {
 		badTrailer: "skipped %d malformed trailer%s, as in commit %.12s",
 		badNote:    "skipped %d malformed note%s, as on commit %.12s",
 		cutOff:     "skipped %d commit%s at the edge of this shallow clone, such as %.12s: `git fetch --unshallow` brings the rest",
+		partlyCounted: "found %d squashed request%s in which only some commits had a count, such as %.12s: " +
+			"the lines of the others are not known",
 	} {
 		if skipped := r.skipped[kind]; skipped.count > 0 {
 			warnings = append(warnings, fmt.Sprintf(format, skipped.count, "s"[:min(skipped.count-1, 1)], skipped.first))

@@ -6,90 +6,129 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/x7-code-line/x7/runtime/internal/tracker"
+	"github.com/x7-code-line/x7/runtime/internal/git"
+	"github.com/x7-code-line/x7/runtime/internal/lineage"
 )
 
-// Squash returns the count that a range would get as one commit.
-func (r *Reader) Squash(span string) (int, error) {
-	span = strings.Replace(span, "...", "..", 1) // forges write a pull request's range so
-	var commits []*Commit
-	err := r.Walk(Selection{Range: span}, func(batch []*Commit, _ int) error { commits = append(commits, batch...); return nil })
-	if err != nil {
-		return 0, err
-	}
-	diffs, err := r.netChange(span, commits)
-	if err != nil {
-		return 0, err
-	}
-	var sources []tracker.Source
-	var stated []tracker.Stated
-	for _, c := range slices.Backward(commits) {
-		switch {
-		case c.AI == 0:
-		case c.lines(c.note, nil) >= c.AI && c.detail() == c.note:
-			sources = append(sources, tracker.Source{Commit: c.ID, Record: *c.note})
-		default:
-			stated = append(stated, tracker.Stated{Commit: c.ID, Count: c.AI})
-		}
-	}
-	record, err := r.tree.Tally(diffs)
-	if err == nil {
-		record, err = r.tree.Carry(diffs, record, sources)
-	}
-	if err != nil {
-		return 0, err
-	}
-	count, err := r.tree.Squash(diffs, record, stated)
-	unknown := len(those(commits, func(c *Commit) bool { return !c.Counted && !c.isMerge() }))
-	switch {
-	case err == nil && count == 0 && !slices.ContainsFunc(commits, (*Commit).hasCount):
-		return 0, fmt.Errorf("no commit in %s has a count, so the range has none", span)
-	case unknown > 0:
-		r.warnings = append(r.warnings, fmt.Sprintf("%d of %d commits have no count, so agents may have written more", unknown, len(commits)))
-	}
-	if count > record.Lines && len(commits) > 1 {
-		r.warnings = append(r.warnings, fmt.Sprintf("%d of these lines are known only from trailers, which give an upper bound", count-record.Lines))
-	}
-	return count, err
+// A Branch is some commits that end in one tip, such as those of a pull request.
+type Branch struct {
+	reader  *Reader
+	commits []*Commit
+	tip     string
+	starts  []string // starts lists the parents that are not among the commits.
 }
 
-// netChange returns what the last of the commits changes in the ones that they start from.
-func (r *Reader) netChange(span string, commits []*Commit) (diffs tracker.Diffs, err error) {
-	starts := map[string]bool{}
-	for _, c := range commits {
+// ReadBranch reads the commits of a range with their counts.
+func (r *Reader) ReadBranch(span string) (*Branch, error) {
+	span = strings.Replace(span, "...", "..", 1) // Forges write a pull request's range with three dots.
+	b := &Branch{reader: r}
+	err := r.Walk(Selection{Range: span}, func(batch []*Commit, _ int) error {
+		b.commits = append(b.commits, batch...)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	parents := map[string]bool{}
+	for _, c := range b.commits {
 		if r.cut[c.ID] {
 			return nil, fmt.Errorf("%s reaches past the edge of this shallow clone: `git fetch --unshallow` brings the rest", span)
 		}
 		for _, parent := range c.parents {
-			starts[parent] = true
+			parents[parent] = true
 		}
 	}
-	tips := those(commits, func(c *Commit) bool { return !starts[c.ID] })
+	tips := those(b.commits, func(c *Commit) bool { return !parents[c.ID] })
 	if len(tips) != 1 {
 		return nil, fmt.Errorf("%s holds no branch's commits: name a range such as main..HEAD", span)
 	}
-	for _, c := range commits {
-		delete(starts, c.ID)
+	for _, c := range b.commits {
+		delete(parents, c.ID)
+		if c.record == nil && (!c.Counted || c.AI > c.lines(c.note, nil)) {
+			r.consult(c.recount)
+		}
 	}
+	b.tip, b.starts = tips[0].ID, slices.Sorted(maps.Keys(parents))
+	// This tells a clean merge, which needs no count, from one that has lines of its own.
+	return b, r.resolve(those(b.commits, func(c *Commit) bool { return c.isMerge() && !c.Counted }))
+}
+
+// HasCount reports whether anything is known of any of the commits.
+func (b *Branch) HasCount() bool {
+	return slices.ContainsFunc(b.commits, func(c *Commit) bool { return c.Counted || c.record != nil })
+}
+
+// Net returns the count that the branch would get as one commit.
+func (b *Branch) Net() (Net, error) {
 	bases := []string{""}
-	if len(starts) > 0 {
+	if len(b.starts) > 0 {
 		// A branch that has merged its target starts from the latest commit that it merged.
-		out, err := r.git.Output(nil, append([]string{"merge-base", "--independent"}, slices.Sorted(maps.Keys(starts))...)...)
+		out, err := b.reader.git.Output(nil, append([]string{"merge-base", "--independent"}, b.starts...)...)
 		if err != nil {
-			return nil, err
+			return Net{}, err
 		}
 		bases = strings.Fields(string(out))
 	}
-	return r.between(bases, tips[0].ID)
+	diffs, err := b.reader.between(bases, b.tip)
+	if err != nil {
+		return Net{}, err
+	}
+	return b.count(diffs.Own(), lineage.Comparison{})
 }
 
-// between returns what a commit or tree changes in each of the parents.
-func (r *Reader) between(parents []string, to string) (diffs tracker.Diffs, err error) {
-	diffs = make(tracker.Diffs, len(parents))
-	for i, parent := range parents {
-		if diffs[i], err = r.git.Between(parent, to); err != nil {
-			return nil, err
+// NetIn returns the count of a commit that makes the branch's change on top of another parent.
+func (b *Branch) NetIn(commit, parent string) (Net, error) {
+	changes, err := b.reader.git.Between(parent, commit)
+	if err != nil {
+		return Net{}, err
+	}
+	changed := map[string]bool{}
+	for _, change := range changes {
+		changed[change.Path] = true
+	}
+	question := lineage.Question{IsFollowed: func(path string) bool { return changed[path] }}
+	toTip, err := lineage.CompareCommits(b.reader.git, b.tip, commit, question)
+	if err != nil {
+		return Net{}, err
+	}
+	return b.count(changes, toTip)
+}
+
+// count traces every line of the changed files through the branch. toTip says where each is in the tip.
+func (b *Branch) count(changes []git.Change, toTip lineage.Comparison) (Net, error) {
+	err := b.reader.dropExcluded(&changes)
+	if err != nil {
+		return Net{}, err
+	}
+	files := make([]tracedFile, len(changes))
+	var places []lineage.Place
+	var answers []*lineage.Origin
+	for i, change := range changes {
+		files[i], err = readTracedFile(b.reader.git, change)
+		if err != nil {
+			return Net{}, err
+		}
+		for n := range files[i].origins {
+			place, found := toTip.Before(lineage.Place{Path: change.Path, Line: n + 1})
+			if found {
+				places = append(places, place)
+				answers = append(answers, &files[i].origins[n])
+			}
 		}
 	}
-	return diffs, nil
+
+	steps := make([]lineage.Commit, len(b.commits))
+	for i, c := range b.commits {
+		known := c.detail()
+		wrote := func(place lineage.Place) bool { return authorAt(known, place.Path, place.Line) != nil }
+		steps[i] = lineage.Commit{ID: c.ID, Parents: c.parents, Wrote: wrote}
+	}
+	origins, err := lineage.Trace(b.reader.git, steps, b.tip, places)
+	if err != nil {
+		return Net{}, err
+	}
+	for i, origin := range origins {
+		*answers[i] = origin
+	}
+	return sumNet(b.commits, files), nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/x7-code-line/x7/runtime/internal/git"
+	"github.com/x7-code-line/x7/runtime/internal/notes"
 	"github.com/x7-code-line/x7/runtime/internal/tracker"
 )
 
@@ -32,12 +33,16 @@ type Commit struct {
 	own      []git.Change    // the files with additions that count
 	record   *tracker.Record // this machine's
 	note     *tracker.Record
+	recovery *notes.Recovery // recovery is set if the note is a recovered one.
 }
 
 // A Selection is the commits that a report covers.
 type Selection struct {
 	Range string // as gitrevisions(7) has it; "" for all of HEAD
 	Since string // a date; "" for all time
+
+	// IDs lists the commits one by one, in place of Range.
+	IDs []string
 }
 
 // revisions returns the arguments that make rev-list walk a range, or nil before the first commit.
@@ -116,6 +121,9 @@ const batchSize, batchesAhead = 1000, 2
 func (r *Reader) Walk(selection Selection, use func(commits []*Commit, passed int) error) error {
 	since, badDate := r.since(selection.Since)
 	revisions, err := r.revisions(selection.Range)
+	if len(selection.IDs) > 0 {
+		revisions, err = []string{"--no-walk=unsorted", "--stdin"}, nil
+	}
 	if err = errors.Join(badDate, err); err != nil || revisions == nil {
 		return err
 	}
@@ -144,7 +152,7 @@ func (r *Reader) Walk(selection Selection, use func(commits []*Commit, passed in
 		running, next.commits = append(running, started), nil
 		return settle(batchesAhead)
 	}
-	err = r.list(nil, revisions, func(c *Commit) error {
+	err = r.list(selection.IDs, revisions, func(c *Commit) error {
 		if next.passed++; c.Date.Unix() >= since || since == 0 {
 			next.commits = append(next.commits, c)
 		}

@@ -1,0 +1,141 @@
+// Package lineage follows lines back through commits, by the rules that a checkpoint uses: a line stays
+// the same line when it is indented, wrapped, moved or in a renamed file.
+//
+// It only reads git's objects, so every clone gets the same answers.
+package lineage
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/x7-code-line/x7/runtime/internal/authorship"
+	"github.com/x7-code-line/x7/runtime/internal/exclude"
+	"github.com/x7-code-line/x7/runtime/internal/git"
+)
+
+// A Place is one line of a file. Line counts from 1.
+type Place struct {
+	Path string
+	Line int
+}
+
+// ReadLines returns the lines of a blob. One that is absent, binary or too large to follow has none.
+func ReadLines(client *git.Client, blob string) ([]authorship.Line, error) {
+	object, err := client.Read(blob)
+	if err != nil || exclude.Binary(object.Data) || bytes.Count(object.Data, []byte("\n")) > authorship.MaxLines {
+		return nil, err
+	}
+	return authorship.Split(bytes.TrimPrefix(object.Data, []byte("\uFEFF"))), nil
+}
+
+// A Comparison tells, for each line of each changed file, where it was before the change.
+// A new line has the zero Place.
+type Comparison map[string][]Place
+
+// Before returns where a line was before the change, or false if the line is new.
+func (c Comparison) Before(place Place) (Place, bool) {
+	places, changed := c[place.Path]
+	if !changed {
+		return place, true
+	}
+	if place.Line > len(places) {
+		return Place{}, false
+	}
+	before := places[place.Line-1]
+	return before, before.Line > 0
+}
+
+// A comparedFile is the new version of a file, without the lines that are known to be new.
+type comparedFile struct {
+	draft   *authorship.Draft
+	indexes []int // indexes gives the place of each of the draft's lines in the whole file.
+}
+
+// Compare finds where the lines of the changed files come from, in their own file or in another of them.
+//
+// Lines for which isNew holds take no part. Where blank lines or braces repeat, a diff has a choice of
+// which ones to call new, and this makes it agree with a note.
+func Compare(client *git.Client, changes []git.Change, isNew func(Place) bool) (Comparison, error) {
+	comparison := Comparison{}
+	files := make([]comparedFile, len(changes))
+	var removed []*authorship.Run
+	for i, change := range changes {
+		before, err := ReadLines(client, change.Old)
+		if err != nil {
+			return nil, err
+		}
+		after, err := ReadLines(client, change.New)
+		if err != nil {
+			return nil, err
+		}
+		// A line's identity is its file's position among the changes, and its own in that file.
+		for n := range before {
+			before[n].ID = authorship.Batch(i + 1).Line(n)
+		}
+		comparison[change.Path] = make([]Place, len(after))
+		files[i] = withoutNewLines(change.Path, after, isNew)
+		removed = append(removed, files[i].draft.MatchPrevious(before)...)
+	}
+
+	pool := authorship.NewPool(removed)
+	for i, change := range changes {
+		draft := files[i].draft
+		if change.Old == "" {
+			pool.MatchRenamedFile(draft)
+		}
+		pool.MatchMovedLines(draft)
+		for k, line := range draft.Finish() {
+			if line.ID == authorship.Human {
+				continue
+			}
+			source := line.ID.Batch()
+			before := Place{Path: changes[source-1].OldPath, Line: int(line.ID-source.Line(0)) + 1}
+			comparison[change.Path][files[i].indexes[k]] = before
+		}
+	}
+	return comparison, nil
+}
+
+func withoutNewLines(path string, lines []authorship.Line, isNew func(Place) bool) comparedFile {
+	var kept []authorship.Line
+	var indexes []int
+	for n, line := range lines {
+		if !isNew(Place{Path: path, Line: n + 1}) {
+			kept = append(kept, line)
+			indexes = append(indexes, n)
+		}
+	}
+	return comparedFile{draft: authorship.NewDraft(path, kept), indexes: indexes}
+}
+
+// maxFilesForMoves is the size of the largest change in which lines are followed from one file to another.
+const maxFilesForMoves = 1000
+
+// CompareCommits compares two commits, reading only the files that the question needs.
+func CompareCommits(client *git.Client, from, to string, question Question) (Comparison, error) {
+	changes, err := client.Between(from, to)
+	if err != nil {
+		return nil, err
+	}
+	isFollowed := func(change git.Change) bool { return question.IsFollowed(change.Path) }
+	if !slices.ContainsFunc(changes, isFollowed) {
+		return Comparison{}, nil
+	}
+	withMoves := question.Moves && len(changes) <= maxFilesForMoves
+	changes = slices.DeleteFunc(changes, func(change git.Change) bool {
+		maySupplyLines := withMoves && !exclude.ByName(change.Path)
+		return !isFollowed(change) && !maySupplyLines
+	})
+	isNew := question.IsNew
+	if isNew == nil {
+		isNew = func(Place) bool { return false }
+	}
+	return Compare(client, changes, isNew)
+}
+
+// A Question says what is asked of CompareCommits.
+type Question struct {
+	IsFollowed func(path string) bool // The Comparison answers only for these files.
+	IsNew      func(Place) bool       // IsNew is as for Compare, and may be nil.
+	Moves      bool                   // Moves also seeks lines in the files that are not followed.
+}
