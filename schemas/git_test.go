@@ -43,6 +43,7 @@ func TestGitStartsTheFileMonitorOnlyIfAllowed(t *testing.T) {
 func TestGitFetchesOnlyIfAllowed(t *testing.T) {
 	m, repo := gitRepository(t, `git init -q origin; cd origin; echo text >a; git add a
 		git -c user.name=n -c user.email=e@example.com commit -qm a; git config uploadpack.allowFilter true
+		git config uploadpack.allowAnySHA1InWant true
 		git clone -q --no-checkout --filter=blob:none "file://$PWD" ../repo`)
 	offline := m.Git(repo, GitOptions{}, "cat-file", "blob", "HEAD:a")
 	// Without this variable, git behaves like a release that does not know it.
@@ -73,6 +74,7 @@ func TestGitSpeaksEnglish(t *testing.T) {
 func TestGitInheritsSettingsOnlyIfAskedAndNeverTheRepository(t *testing.T) {
 	m, repo := gitRepository(t, "git init -q repo; git -C repo config x.y own")
 	m.Env = append(m.Env, "GIT_DIR=/nowhere", "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=x.y", "GIT_CONFIG_VALUE_0=inherited")
+	m.Env = append(m.Env, "GIT_CONFIG_PARAMETERS='x.y=inherited'") // Git before 2.31 reads only this one.
 	for inherit, want := range map[bool]string{false: "own\n", true: "inherited\n"} {
 		got, err := m.Git(repo, GitOptions{InheritSettings: inherit}, "config", "x.y").Output()
 		if string(got) != want {

@@ -15,8 +15,8 @@ import (
 	"github.com/x7-code-line/x7/schemas"
 )
 
-func TestCounting(t *testing.T)   { runScripts(t, "counting", countingVerbs()) }
-func TestHookFaults(t *testing.T) { runScripts(t, "faults", countingVerbs()) }
+func TestCountingUnderGit(t *testing.T) { runScripts(t, "counting", countingVerbs()) }
+func TestHookFaults(t *testing.T)       { runScripts(t, "faults", countingVerbs()) }
 
 // scriptPlace is the workplace of a story, whose agent is $AGENT in the conversation $CONVERSATION.
 func scriptPlace(ts *testscript.TestScript) *workplace {
@@ -119,6 +119,7 @@ func startCounted(ts *testscript.TestScript, _ bool, flags []string) {
 	scriptPlace(ts).git(append([]string{"init", "-q", "repo"}, flags...)...)
 	ts.Check(ts.Chdir("repo"))
 	w := scriptPlace(ts)
+	w.git("symbolic-ref", "HEAD", "refs/heads/main") // Git before 2.28 ignores init.defaultBranch.
 	w.write("a.txt", freshLines(10))
 	w.write("b.txt", freshLines(10))
 	w.git("add", "-A")

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -60,13 +61,34 @@ func cleanEnv(dir string) ([]string, error) {
 	}, os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitConfig), 0o644)
 }
 
+// gitIsAtLeast compares the git on PATH with a version such as "2.31".
+func gitIsAtLeast(version string) bool {
+	numbers := func(text string) []int {
+		var major, minor int
+		if _, err := fmt.Sscanf(strings.TrimPrefix(text, "git version "), "%d.%d", &major, &minor); err != nil {
+			panic(fmt.Sprintf("%q is not a version of git", text))
+		}
+		return []int{major, minor}
+	}
+	installed, _ := exec.Command("git", "version").Output() // Without git there is no version to read.
+	return slices.Compare(numbers(string(installed)), numbers(version)) >= 0
+}
+
 // runScripts plays the stories in testdata/script/DIR, each with its own home in $WORK/home.
+// In a story, the condition [git:2.31] holds under that git and later ones.
 func runScripts(t *testing.T, dir string, verbs map[string]func(*testscript.TestScript, bool, []string)) {
 	t.Helper()
 	t.Parallel()
 	testscript.Run(t, testscript.Params{
 		Dir:  filepath.Join("testdata", "script", dir),
 		Cmds: verbs,
+		Condition: func(condition string) (bool, error) {
+			version, isGit := strings.CutPrefix(condition, "git:")
+			if !isGit {
+				return false, fmt.Errorf("unknown condition %q", condition)
+			}
+			return gitIsAtLeast(version), nil
+		},
 		Setup: func(env *testscript.Env) error {
 			variables, err := cleanEnv(env.WorkDir)
 			for _, variable := range variables {

@@ -14,9 +14,9 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// TestHookManagers plays x7 beside the real tools that write git hooks, under the git on PATH.
+// TestHookManagersUnderGit plays x7 beside the real tools that write git hooks, under the git on PATH.
 // A story's other hooks call `sh "$WORK/judge" HOOK`, which logs the call and refuses on demand.
-func TestHookManagers(t *testing.T) {
+func TestHookManagersUnderGit(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("needs POSIX modes and links")
 	}
@@ -30,6 +30,9 @@ func TestHookManagers(t *testing.T) {
 				t.Fatal(err)
 			} else if err != nil {
 				t.Skipf("%s is not installed", tool)
+			}
+			if tool == "lefthook" && !gitIsAtLeast("2.31") {
+				t.Skip("lefthook needs git 2.31")
 			}
 			runScripts(t, filepath.Join("managers", dir), map[string]func(*testscript.TestScript, bool, []string){
 				"project": startProject, "counts": countsBeside, "record-hooks": recordHooks, "same-hooks": sameHooks,
@@ -53,7 +56,7 @@ func startProject(ts *testscript.TestScript, _ bool, _ []string) {
 		echo 'echo "$1" >>"$WORK/ran"; case $1 in *-msg) cat "$(git rev-parse --git-path COMMIT_EDITMSG)" >>"$WORK/saw" ;; esac
 			[ ! -e "$WORK/veto-$1" ]' >"$WORK/judge"
 		[ -e ../x7.yaml ] || printf 'repos: [repo]\neditors: []\n' >../x7.yaml
-		git init -q; echo start >work.txt; git add -A; git commit -qm start`)
+		git init -q; git symbolic-ref HEAD refs/heads/main; echo start >work.txt; git add -A; git commit -qm start`)
 }
 
 // countsBeside checks that x7 counts a commit whose message is typed in an editor, and an amend;
@@ -93,10 +96,7 @@ func sawNoTrailer(ts *testscript.TestScript, _ bool, _ []string) {
 
 // underGit runs sh code only under a git that has hooks in its configuration ("new"), or lacks them ("old").
 func underGit(ts *testscript.TestScript, _ bool, args []string) {
-	var major, minor int
-	_, err := fmt.Sscanf(hookShell(ts, "git version"), "git version %d.%d", &major, &minor)
-	ts.Check(err)
-	if isNew := major > 2 || minor >= 54; isNew == (args[0] == "new") {
+	if gitIsAtLeast("2.54") == (args[0] == "new") {
 		hookShell(ts, args[1])
 	}
 }

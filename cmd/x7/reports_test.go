@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-func TestReports(t *testing.T) {
+func TestReportsUnderGit(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("sh is not installed")
 	}
@@ -41,7 +41,8 @@ func reportShell(ts *testscript.TestScript, code string) {
 // with no count. Its arguments are more lines of x7.yaml.
 func countedProject(ts *testscript.TestScript, _ bool, config []string) {
 	ts.Setenv("MORE", strings.Join(config, "\n"))
-	reportShell(ts, `git init -q repo; cd repo; lines a 10 >a.txt; lines b 10 >b.txt; commit start; cd ..
+	reportShell(ts, `git init -q repo; cd repo; git symbolic-ref HEAD refs/heads/main
+		lines a 10 >a.txt; lines b 10 >b.txt; commit start; cd ..
 		printf 'repos: [repo*]\neditors: []\n%s\n' "$MORE" >x7.yaml; x7 apply -f x7.yaml`)
 	ts.Check(ts.Chdir("repo"))
 }

@@ -236,6 +236,9 @@ func TestInspectSeesAConfiguredHookThatIsOff(t *testing.T) {
 
 func TestX7RunsOnceAfterACommitBesideGitLFS(t *testing.T) {
 	underEachGit(t, func(w *world) {
+		if _, err := w.try("git init -q -b main " + w.TempDir()); err != nil {
+			w.Skip("needs git 2.28, which brought both `init -b` and the reference-transaction hook")
+		}
 		w.state.Notes = true
 		w.put(".gitattributes", "*.bin filter=lfs\n", 0o644)
 		w.roundTrip(func() {

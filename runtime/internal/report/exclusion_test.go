@@ -23,7 +23,7 @@ func TestLongWalkFollowsHeaders(t *testing.T) {
 	}
 	m := schemas.Machine{Home: t.TempDir(), Dir: t.TempDir()}
 	m.Env = []string{"HOME=" + m.Home, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
-	for _, args := range [][]string{{"init", "-b", "main"}, {"fast-import"}} {
+	for _, args := range [][]string{{"init"}, {"symbolic-ref", "HEAD", "refs/heads/main"}, {"fast-import"}} {
 		cmd := exec.Command("git", args...)
 		cmd.Dir, cmd.Env, cmd.Stdin = m.Dir, m.Env, strings.NewReader(history.String())
 		if out, err := cmd.CombinedOutput(); err != nil {
