@@ -89,11 +89,14 @@ func checkHandlerFields(entry hookEntry, editor *schemas.Editor, conduct schemas
 // checkTimeout refuses a timeout that the editor would reject, and warns of one that it cuts short.
 func checkTimeout(entry hookEntry, editor *schemas.Editor, conduct schemas.Conduct, hook Hook, events []string) {
 	shape, timeout, at := editor.Shape, hook.Timeout, entry.position("timeout")
-	if shape.MaxTimeout > 0 && timeout > shape.MaxTimeout {
+	// x7 itself times a portable hook. It keeps within the editor's limit, and gives the editor whole seconds.
+	isPastLimit := shape.MaxTimeout > 0 && timeout > shape.MaxTimeout
+	if isPastLimit && hook.Portable != nil {
+		entry.warn(at, "%s stops a hook after %s, whatever its timeout", editor.Title, shape.MaxTimeout)
+	} else if isPastLimit {
 		entry.fail(at, "timeout %s is past %s's limit of %s: lower it, or leave %s out of the hook's editors",
 			entry.config.Timeout, editor.Title, shape.MaxTimeout, editor.Name)
 	}
-	// x7 itself times a portable hook, and gives the editor whole seconds.
 	if shape.WholeTimeout && timeout%shape.TimeoutUnit != 0 && hook.Portable == nil {
 		roundedUp := timeout.Truncate(shape.TimeoutUnit) + shape.TimeoutUnit
 		entry.fail(at, "%s drops its whole file unless a timeout is whole seconds: write %s", editor.Title, roundedUp)

@@ -78,3 +78,14 @@ editors:
 #     timeout: 5s
 `
 }
+
+// TextForHooks returns the start of an x7.yaml that declares hooks. It installs no counting hooks.
+func TextForHooks(editors []string) string {
+	return `# What x7 installs. After an edit, "x7 plan" shows what would change and "x7 apply" changes it.
+
+# The repositories whose commits get an x7-ai-lines trailer. Write [.] for this one.
+repos: []
+editors: [` + strings.Join(editors, ", ") + `]
+
+`
+}

@@ -97,19 +97,10 @@ func (d *Draft) apply(key string, want []string, splices []splice) error {
 
 // flatten lists what a document says, for comparison: the items of one key, and everything else.
 func flatten(doc *Document, key string) (items, others []string) {
-	var walk func(*yaml.Node)
-	walk = func(node *yaml.Node) {
-		node = FollowAlias(node)
-		others = append(others, fmt.Sprint(node.Kind, len(node.Content)), strings.TrimRight(node.Value, "\n"))
-		for _, child := range node.Content {
-			walk(child)
-		}
-	}
 	for i := 0; doc.Root != nil && i+1 < len(doc.Root.Content); i += 2 {
 		name, value := doc.Root.Content[i], doc.Root.Content[i+1]
 		if name.Value != key {
-			walk(name)
-			walk(value)
+			others = slices.Concat(others, meaning(name), meaning(value))
 			continue
 		}
 		for _, item := range Items(value) {
@@ -117,4 +108,14 @@ func flatten(doc *Document, key string) (items, others []string) {
 		}
 	}
 	return items, others
+}
+
+// meaning lists what a node says, however it is laid out.
+func meaning(node *yaml.Node) []string {
+	node = FollowAlias(node)
+	says := []string{fmt.Sprint(node.Kind, len(node.Content)), strings.TrimRight(node.Value, "\n")}
+	for _, child := range node.Content {
+		says = append(says, meaning(child)...)
+	}
+	return says
 }

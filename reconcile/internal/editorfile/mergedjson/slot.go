@@ -34,6 +34,11 @@ type slotReader struct {
 
 // read returns the handlers of an event. It passes over an entry of a shape that x7 never writes.
 func (r slotReader) read(event string) []*slot {
+	return slices.DeleteFunc(r.readAll(event), func(s *slot) bool { return s.Command == "" })
+}
+
+// readAll also returns the entries that have no command.
+func (r slotReader) readAll(event string) []*slot {
 	shape := r.request.Editor.Shape
 	var slots []*slot
 	for _, group := range itemsOf(r.file.at(hooksPath(shape).Key(event))) {
@@ -44,9 +49,6 @@ func (r slotReader) read(event string) []*slot {
 		matcher := group.Member(shape.Keys.Matcher).Text()
 		for _, node := range nodes {
 			call := format.NewCall(shape.Keys, node.Member(shape.Keys.Command).Text(), func(key string) string { return node.Member(key).JSON() })
-			if call.Command == "" {
-				continue
-			}
 			s := &slot{
 				Handler: format.Handler{Event: event, Matcher: matcher, Call: call},
 				node:    node, group: group, position: len(slots), sharesGroup: len(nodes) > 1,
