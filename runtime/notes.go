@@ -4,11 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/x7-code-line/x7/runtime/internal/git"
 	"github.com/x7-code-line/x7/runtime/internal/notes"
 	"github.com/x7-code-line/x7/runtime/internal/recovery"
 	"github.com/x7-code-line/x7/runtime/internal/remote"
-	"github.com/x7-code-line/x7/runtime/internal/report"
+	"github.com/x7-code-line/x7/runtime/internal/sharing"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -75,29 +74,11 @@ func SyncNotes(ctx context.Context, options RemoteOptions) (SyncResult, error) {
 	if err != nil {
 		return SyncResult{}, err
 	}
-	reader, err := report.Open(options.Machine, other.Repo, nil)
+	result, err := sharing.Sync(ctx, other, []string{"HEAD", "--branches"}, options.Progress)
 	if err != nil {
-		return SyncResult{}, err
+		err = fmt.Errorf("the notes are not shared, and stay in this clone: %w", err)
 	}
-	defer reader.Close()
-	result := SyncResult{Remote: other.String()}
-	result.Written, err = reader.SupplyNotes([]string{"HEAD", "--branches"}, options.Progress)
-	if err != nil {
-		result.Warnings = append(result.Warnings, "no missing notes were written: "+err.Error())
-	}
-
-	client := git.New(options.Machine, other.Repo)
-	defer client.Close()
-	merge, err := notes.Sync(ctx, client, other)
-	if err != nil {
-		return result, fmt.Errorf("the notes are not shared, and stay in this clone: %w", err)
-	}
-	result.Received, result.Sent = merge.Received, merge.ToSend
-	for _, commit := range merge.Disputed {
-		warning := fmt.Sprintf("another tool's note on commit %.12s differs here and on %s, so each keeps its own", commit, other)
-		result.Warnings = append(result.Warnings, warning)
-	}
-	return result, nil
+	return SyncResult{other.String(), result.Written, result.Received, result.Sent, result.Warnings}, err
 }
 
 // RecoverOptions selects the commits that a forge may have made.

@@ -68,6 +68,9 @@ func (v Version) String() string { return fmt.Sprintf("%d.%d", v.Major, v.Minor)
 // HasConfigHooks reports whether this git runs the hooks that its configuration declares.
 func (v Version) HasConfigHooks() bool { return v.isAtLeast(2, 54) }
 
+// HasTransactionHook reports whether this git runs the reference-transaction hook.
+func (v Version) HasTransactionHook() bool { return v.isAtLeast(2, 28) }
+
 func (v Version) isAtLeast(major, minor int) bool {
 	return v.Major > major || (v.Major == major && v.Minor >= minor)
 }

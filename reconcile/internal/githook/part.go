@@ -18,6 +18,8 @@ type part struct {
 	counts bool
 	// replacesPostCommit is set if the part calls `x7 git-post-commit` from reference-transaction, because git-lfs has that hook.
 	replacesPostCommit bool
+	// replacesPrePush is set if the part calls x7 from reference-transaction after a push, for the same reason.
+	replacesPrePush bool
 	// hasLaterScript is set if the part is in git's configuration, and the hook file calls x7 as well.
 	hasLaterScript bool
 	declared       []declared
@@ -28,6 +30,9 @@ func (part *part) isOptional() bool {
 	return (part.hook == "pre-commit" || part.hook == "applypatch-msg") && len(part.declared) == 0
 }
 
+// precedesPush reports whether the part calls x7 from pre-push.
+func (part *part) precedesPush() bool { return part.counts && part.hook == "pre-push" }
+
 // declared is a hook of x7.yaml, as it runs on this machine.
 type declared struct {
 	desired.Hook
@@ -37,8 +42,11 @@ type declared struct {
 
 func (part *part) why() string {
 	var jobs []string
-	if part.counts || part.replacesPostCommit {
+	if (part.counts && !part.precedesPush()) || part.replacesPostCommit {
 		jobs = append(jobs, "count agents' lines")
+	}
+	if part.precedesPush() || part.replacesPrePush {
+		jobs = append(jobs, "share the notes")
 	}
 	for _, d := range part.declared {
 		jobs = append(jobs, "run "+d.Name)
@@ -97,6 +105,8 @@ func (part *part) shell(binary, base string) string {
 		out.WriteString(`[ -n "${GIT_INDEX_FILE-}" ] || ` + call(part.hook, ` "$@"`) + "\n")
 	case part.writesTrailer():
 		out.WriteString(unlessRerun(part.hook) + call(part.hook, ` "$@"`) + "\n")
+	case part.precedesPush():
+		out.WriteString(saveInput + replayInput + call(part.hook, ` "$@"`) + "\n" + replayInput)
 	case part.counts && hasInput(part.hook):
 		out.WriteString(call(part.hook, ` "$@" </dev/null`) + "\n")
 	case part.counts:
@@ -106,6 +116,11 @@ func (part *part) shell(binary, base string) string {
 		// x7's own write to the notes names neither.
 		out.WriteString("if [ \"${1-}\" = committed ] && [ -n \"${GIT_AUTHOR_DATE-}\" ]; then\n" + saveInput +
 			"case $x7_input in *' HEAD'* | *' refs/heads/'*) " + call("post-commit", " </dev/null") + " ;; esac\n" + replayInput + "fi\n")
+	}
+	if part.replacesPrePush {
+		// A push ends by moving a remote-tracking branch. So does a fetch, which x7 tells apart.
+		out.WriteString("if [ \"${1-}\" = committed ]; then\n" + saveInput + replayInput +
+			"case $x7_input in *' refs/remotes/'*) " + call(part.hook, "") + " ;; esac\n" + replayInput + "fi\n")
 	}
 	replay := ""
 	if hasInput(part.hook) && len(part.declared) > 0 {

@@ -1,6 +1,7 @@
 package githook
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -72,7 +73,7 @@ func newPlacer(hooks *repoHooks, scripts *scriptWriter, futureHuskyDir string) *
 
 func (p *placer) placeAll(parts map[string]*part) placedParts {
 	active := p.hooks.setup.active
-	leavePostCommitToLFS(p.hooks, parts)
+	p.leaveHooksToLFS(parts)
 	for _, hook := range slices.Sorted(maps.Keys(parts)) {
 		if p.hooks.files.err != nil {
 			break
@@ -98,24 +99,35 @@ func (p *placer) placeAll(parts map[string]*part) placedParts {
 	return p.placed
 }
 
-// leavePostCommitToLFS lets reference-transaction stand in for a post-commit hook that belongs to git-lfs.
-func leavePostCommitToLFS(hooks *repoHooks, parts map[string]*part) {
-	const standIn = "reference-transaction"
-	postCommit, active := parts["post-commit"], hooks.setup.active
-	if postCommit == nil || !postCommit.counts || active.reach == shared {
+// leaveHooksToLFS lets reference-transaction stand in for the hooks that belong to git-lfs.
+func (p *placer) leaveHooksToLFS(parts map[string]*part) {
+	standIn := cmp.Or(parts["reference-transaction"], &part{hook: "reference-transaction"})
+	standIn.replacesPostCommit = leaveToLFS(p.hooks, parts, "post-commit")
+	standIn.replacesPrePush = leaveToLFS(p.hooks, parts, "pre-push")
+	if !standIn.replacesPostCommit && !standIn.replacesPrePush {
 		return
 	}
-	if hooks.toolAt(active, postCommit.hook) != gitLFS || hooks.gitVersion().HasConfigHooks() {
-		return
+	parts[standIn.hook] = standIn
+	if version := p.hooks.gitVersion(); !version.HasTransactionHook() {
+		p.scripts.result.warn("%s uses git-lfs, and git %s has no other hook for the notes: run `x7 notes sync` after you push, "+
+			"or upgrade to git 2.28 or later", p.hooks.repo.Root, version)
 	}
-	postCommit.counts = false
-	if len(postCommit.declared) == 0 {
-		delete(parts, postCommit.hook)
+}
+
+// leaveToLFS takes the call of x7 out of a hook that belongs to git-lfs, and reports whether it did.
+func leaveToLFS(hooks *repoHooks, parts map[string]*part, hook string) bool {
+	wanted, active := parts[hook], hooks.setup.active
+	if wanted == nil || !wanted.counts || active.reach == shared {
+		return false
 	}
-	if parts[standIn] == nil {
-		parts[standIn] = &part{hook: standIn}
+	if hooks.toolAt(active, hook) != gitLFS || hooks.gitVersion().HasConfigHooks() {
+		return false
 	}
-	parts[standIn].replacesPostCommit = true
+	wanted.counts = false
+	if len(wanted.declared) == 0 {
+		delete(parts, hook)
+	}
+	return true
 }
 
 func writtenBy(tool string) func(*placer, slot) bool {

@@ -92,7 +92,10 @@ func (w *scriptWriter) takeOverCommands(f folder, path string, wanted *part) *pa
 // withoutCommandsAlreadyIn returns a part without the declared hooks that a script runs already, which
 // it notes in the record. It also returns the commands that the part takes over from the script.
 func (w *scriptWriter) withoutCommandsAlreadyIn(wanted *part, script string) (rest *part, replaced []string) {
-	rest = &part{hook: wanted.hook, counts: wanted.counts, replacesPostCommit: wanted.replacesPostCommit}
+	rest = &part{
+		hook: wanted.hook, counts: wanted.counts,
+		replacesPostCommit: wanted.replacesPostCommit, replacesPrePush: wanted.replacesPrePush,
+	}
 	for _, d := range wanted.declared {
 		key := wanted.hook + " " + d.Name
 		found := w.request.Record.Found[key]
@@ -116,7 +119,7 @@ func (w *scriptWriter) withoutCommandsAlreadyIn(wanted *part, script string) (re
 // rejectLocalPaths keeps the paths of this machine out of a file that others may get.
 func (w *scriptWriter) rejectLocalPaths(path string, part *part) {
 	state := w.request.State
-	usesX7 := part.counts || part.replacesPostCommit
+	usesX7 := part.counts || part.replacesPostCommit || part.replacesPrePush
 	for _, d := range part.declared {
 		usesX7 = usesX7 || d.Script != ""
 		for _, dir := range []string{w.request.Machine.Home, state.Base, w.request.Repo.Root} {

@@ -33,6 +33,9 @@ func wantedParts(request Request, result *Result) (map[string]*part, error) {
 		}
 		// This hook only takes a count away, so the doctor does not miss it.
 		partFor("applypatch-msg").counts = true
+		if request.State.PushNotes {
+			partFor("pre-push").counts = true
+		}
 	}
 	for _, hook := range request.State.Hooks {
 		for i, event := range hook.Events {

@@ -71,9 +71,26 @@ func (r Remote) String() string {
 	return address.String()
 }
 
-// FetchURL returns the address that git fetches from.
-func (r Remote) FetchURL(ctx context.Context) (string, error) {
-	return r.git(ctx, "", "ls-remote", "--get-url", r.Name)
+// PushedTo returns the remote that takes a push to an address, which git gives the pre-push hook. The
+// named remote may fetch from one repository and push to another.
+func (r Remote) PushedTo(ctx context.Context, address string) (Remote, error) {
+	fetchAddress, err := r.git(ctx, "", "ls-remote", "--get-url", r.Name)
+	if fetchAddress != address {
+		r.Name = address
+	}
+	return r, err
+}
+
+// OfTrackingRef returns the name of the remote that a ref under refs/remotes/ belongs to, or "".
+func (r Remote) OfTrackingRef(ctx context.Context, ref string) (string, error) {
+	listed, err := r.git(ctx, "", "remote")
+	longest := "" // A remote's name may have a slash in it.
+	for name := range strings.FieldsSeq(listed) {
+		if strings.HasPrefix(ref, "refs/remotes/"+name+"/") && len(name) > len(longest) {
+			longest = name
+		}
+	}
+	return longest, err
 }
 
 // refsPerFetch keeps the command line within what Windows allows.
@@ -157,7 +174,9 @@ func (r Remote) git(ctx context.Context, input string, args ...string) (string, 
 	settings := []string{"-c", "core.hooksPath=" + os.DevNull}
 	cmd := r.Machine.Git(r.Repo, schemas.GitOptions{Network: true, InheritSettings: true}, append(settings, args...)...)
 	if r.Unattended {
-		cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0")
+		// Ssh would ask on the terminal, unless it must use a program. With `false` for that, it gives up.
+		askProgram := cmp.Or(r.Machine.Getenv("SSH_ASKPASS"), "false")
+		cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0", "SSH_ASKPASS_REQUIRE=force", "SSH_ASKPASS="+askProgram)
 	}
 	var out, complaint bytes.Buffer
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &out, &complaint
