@@ -7,6 +7,7 @@ package recovery
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -66,7 +67,7 @@ func Run(ctx context.Context, options Options) (Result, error) {
 	}
 	recovered, err := r.countAll(candidates)
 	if err != nil {
-		return Result{}, err
+		return Result{}, r.explainMissingObjects(err)
 	}
 	err = r.write(recovered)
 	return r.result, err
@@ -90,6 +91,15 @@ func (r *run) deepen(ctx context.Context) error {
 	return nil
 }
 
+// explainMissingObjects adds the way out to a failure in a partial clone, which lacks the files' old versions.
+func (r *run) explainMissingObjects(failure error) error {
+	packs, _ := fs.Glob(os.DirFS(r.client.CommonDir), "objects/pack/*.promisor") // The pattern is valid.
+	if len(packs) == 0 {
+		return failure
+	}
+	return fmt.Errorf("%w. This is a partial clone: clone it with no --filter", failure)
+}
+
 func (r *run) readEvent() forge.Event {
 	event, err := forge.ReadEvent(r.Remote.Machine)
 	if err != nil {
@@ -101,8 +111,8 @@ func (r *run) readEvent() forge.Event {
 	return event
 }
 
-// maxSearched is how many of the latest requests are searched for rebased commits, which name none.
-const maxSearched = 100
+// A rebased commit names no request, so the latest ones are searched: one for each such commit, and extraSearched more.
+const extraSearched = 200
 
 // fetchRequests fetches the remote's notes and the candidates' requests, in one go. It returns the candidates
 // that still need a note.
@@ -112,16 +122,19 @@ func (r *run) fetchRequests(ctx context.Context, candidates []*candidate) ([]*ca
 		return nil, err
 	}
 	var requests []forge.Request
+	mayBeRebased := 0
 	for _, c := range candidates {
 		requests = append(requests, c.requests...)
+		if len(c.requests) == 0 && statedCount(c.Commit) > 0 {
+			mayBeRebased++
+		}
 	}
-	mayBeRebased := func(c *candidate) bool { return len(c.requests) == 0 && statedCount(c.Commit) > 0 }
-	if slices.ContainsFunc(candidates, mayBeRebased) {
+	if mayBeRebased > 0 {
 		listed, err := r.Remote.List(ctx, forge.RefPatterns()...)
 		if err != nil {
 			return nil, err
 		}
-		requests = append(requests, forge.Latest(listed, maxSearched)...)
+		requests = append(requests, forge.Latest(listed, mayBeRebased+extraSearched)...)
 	}
 
 	refs := []string{notes.Ref}

@@ -99,7 +99,7 @@ const refsPerFetch = 400
 // Fetch brings the objects of some refs, and returns their commits by ref. It leaves out the refs that the
 // remote lacks.
 func (r Remote) Fetch(ctx context.Context, refs []string) (map[string]string, error) {
-	scratch := "refs/x7/" + strings.ToLower(rand.Text()[:8]) + "/"
+	scratch := newScratchPrefix()
 	var failure error
 	for some := range slices.Chunk(refs, refsPerFetch) {
 		var args []string
@@ -115,6 +115,9 @@ func (r Remote) Fetch(ctx context.Context, refs []string) (map[string]string, er
 	commits, err := r.takeScratchRefs(context.WithoutCancel(ctx), scratch)
 	return commits, cmp.Or(failure, err)
 }
+
+// newScratchPrefix returns a place for fetched refs that no other run of x7 uses.
+func newScratchPrefix() string { return "refs/x7/" + strings.ToLower(rand.Text()[:8]) + "/" }
 
 // takeScratchRefs deletes the refs under a prefix, and returns their commits by their names on the remote.
 func (r Remote) takeScratchRefs(ctx context.Context, scratch string) (map[string]string, error) {
@@ -136,7 +139,10 @@ func (r Remote) takeScratchRefs(ctx context.Context, scratch string) (map[string
 // Unshallow brings the history that a shallow clone lacks.
 func (r Remote) Unshallow(ctx context.Context) error {
 	// With no refspec, git would move the clone's remote-tracking branches.
-	return r.fetch(ctx, "--unshallow", "HEAD")
+	scratch := newScratchPrefix()
+	failure := r.fetch(ctx, "--unshallow", "+refs/heads/*:"+scratch+"*")
+	_, err := r.takeScratchRefs(context.WithoutCancel(ctx), scratch)
+	return cmp.Or(failure, err)
 }
 
 // fetch switches off all else that the user's settings may have a fetch do.
