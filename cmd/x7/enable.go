@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -56,7 +57,24 @@ func switchCommand(on bool, cmd *cobra.Command) *cobra.Command {
 			outcome = "Enabled in %s: commits get the x7-ai-lines trailer.\n"
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), outcome, oneLine(state.Base))
+		printWarnings(cmd.ErrOrStderr(), overruledHere(m, state))
 		return nil
 	}
 	return cmd
+}
+
+// overruledHere returns a warning if the switch has no effect in the current repository, because a file
+// that is nearer to it says the opposite.
+func overruledHere(m schemas.Machine, state *desired.State) []string {
+	repo, inRepo := schemas.FindRepository(m.Dir)
+	if !inRepo {
+		return nil
+	}
+	position := slices.IndexFunc(schemas.BasesCounting(m, repo), func(base schemas.Base) bool { return base.Dir == state.Base })
+	settings, err := schemas.SettingsFor(m, repo)
+	if err != nil || position <= 0 || settings.GitHooksEnabled == state.Enabled {
+		return nil
+	}
+	return []string{fmt.Sprintf("In %s a nearer x7.yaml sets enabled: %t, and that wins. "+
+		"To switch that one, run this command there without -f or X7_CONFIG.", repo.Root, settings.GitHooksEnabled)}
 }

@@ -26,10 +26,18 @@ func withUserDir(m schemas.Machine, src Source, query Query) Source {
 	isProjectFile := inRepo && (!src.Trusted || query.ReadOnly)
 	// Some systems give root a home with no write bit.
 	isReadOnly := paths.IsReadOnlyFolder(src.Dir) && src.Dir != schemas.RealPath(m.Home)
-	if bases.IsInstalled(m, userDir) || (isReadOnly && !isProjectFile) {
+	// Root can write beside the file, but the users who get a copy of the skeleton could not use a base there.
+	isOutsideSkeleton := isSkeleton(m.Home) && !paths.Within(schemas.RealPath(m.Home), src.Dir) && !inRepo
+	if bases.IsInstalled(m, userDir) || (isReadOnly && !isProjectFile) || isOutsideSkeleton {
 		src.UserDir = userDir
 	}
 	return src
+}
+
+// isSkeleton reports whether a home folder has the name of the one that is copied for each new user, such
+// as /etc/skel or /usr/share/skel.
+func isSkeleton(home string) bool {
+	return filepath.Base(home) == "skel"
 }
 
 // DefaultBase returns the base of a file that names none.

@@ -206,6 +206,7 @@ func beginInstall(request Request, base *state.Base, withLauncher bool) (*draft,
 	d.warn(advice.OnRelativePaths(config)...)
 	d.warn(advice.OnPortableHooks(config)...)
 	d.warn(advice.OnChangedPairing(base, config.File, found.Install.Doc.Config)...)
+	d.warn(advice.OnSharedBinary(base, config)...)
 
 	d.next.Installed, d.next.NeedsLauncher = true, withLauncher
 	d.next.GitWants = state.GitWantsOf(config)

@@ -30,7 +30,8 @@ func (r Records) forOtherHome(home string, isListed bool) Records {
 		}
 	}
 	for gitDir, record := range r.Repos {
-		if r.BelongsToHome(gitDir) {
+		// A container sees only what is mounted in it, so the host may still have a repository that is absent here.
+		if r.BelongsToHome(gitDir) || (!r.isShared(gitDir) && !disk.Exists(gitDir)) {
 			left.Repos[gitDir] = record
 			delete(next.Repos, gitDir)
 		}
@@ -54,17 +55,20 @@ func (r Records) forOtherHome(home string, isListed bool) Records {
 	return next
 }
 
-// BelongsToHome reports whether a path is in the recorded home folder, and not in what every user of the
-// base shares: the base, and the repository around it.
+// BelongsToHome reports whether a path is in the recorded home folder, and not shared with the base's other users.
 func (r Records) BelongsToHome(path string) bool {
+	return disk.Within(r.Home, path) && !r.isShared(path)
+}
+
+// isShared reports whether a path is in what every user of the base has: the base, and the repository around it.
+func (r Records) isShared(path string) bool {
 	shared := r.Base
 	for _, repo := range r.Repos {
 		if disk.Within(repo.Root, shared) && !disk.Within(repo.Root, r.Home) {
 			shared = repo.Root
 		}
 	}
-	isShared := disk.Within(shared, path) && !disk.Within(shared, r.Home)
-	return disk.Within(r.Home, path) && !isShared
+	return disk.Within(shared, path) && !disk.Within(shared, r.Home)
 }
 
 // OtherHomesInUse returns the other home folders of this machine that have the base on their list, sorted.
