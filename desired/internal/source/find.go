@@ -169,7 +169,7 @@ func searchUpward(m schemas.Machine) (Source, bool, error) {
 }
 
 // preferAppliedCopy replaces a linked worktree's file with an identical one that the repository is
-// already counted from, since a repository has one base.
+// already counted from, since worktrees share their git hooks.
 func preferAppliedCopy(m schemas.Machine, src Source) Source {
 	base, ok := bases.InSiblingWorktree(m, src.Dir)
 	if !ok {

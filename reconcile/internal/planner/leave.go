@@ -33,7 +33,7 @@ func leaveSharedBase(d *draft, permit permitFunc, otherHomes []string) (*Plan, e
 		return nil, err
 	}
 	d.next.Installed, d.next.NeedsLauncher = records.Installed, records.NeedsLauncher
-	d.warnf("The base %s is also in use from the home folder %s, so only what lies in yours is taken out.",
+	d.warnf("The installation in %s is also in use from the home folder %s, so only what lies in yours is taken out.",
 		d.base.Dir, strings.Join(otherHomes, " and "))
 	return d.finish()
 }

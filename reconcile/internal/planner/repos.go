@@ -134,7 +134,7 @@ func planGitHooks(m schemas.Machine, base *state.Base, hooked hookedRepo) (taskR
 func leaveGitHooks(base *state.Base, hooked hookedRepo, otherBase string) taskResult {
 	repo := hooked.repo
 	result := taskResult{warnings: []string{fmt.Sprintf("The git hooks of %s are left as they are, because x7 has no record of "+
-		"what the base %s wants in them. Run `x7 apply` there to bring them up to date.", repo.Root, otherBase)}}
+		"what the installation in %s wants in them. Run `x7 apply` there to bring them up to date.", repo.Root, otherBase)}}
 	if hooked.config != nil {
 		result.repos = map[string]state.RepoRecord{
 			repo.CommonDir: {Root: repo.Root, Identity: state.RepoIdentity(repo), Record: base.Records.Repos[repo.CommonDir].Record},

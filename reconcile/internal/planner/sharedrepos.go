@@ -119,8 +119,8 @@ func rejectSecondWorktree(base *state.Base) error {
 	for _, other := range base.Others.WithHooksIn(own.CommonDir) {
 		theirs, _ := schemas.FindRepository(other.Dir)
 		if theirs.CommonDir == own.CommonDir && theirs.GitDir != own.GitDir {
-			return fmt.Errorf("%s is a worktree of a repository that the base %s counts, so its commits are counted already. "+
-				"Worktrees share their git hooks, and only that base's x7.yaml is applied: bring your changes into it and run "+
+			return fmt.Errorf("%s is a worktree of a repository that the installation in %s counts, so its commits are counted already. "+
+				"Worktrees share their git hooks, and only that x7.yaml is applied: bring your changes into it and run "+
 				"`x7 apply` there, or run `x7 destroy` first to apply this one instead", own.Root, other.Dir)
 		}
 	}
