@@ -36,7 +36,7 @@ func TestExamples(t *testing.T) {
 		{"ansible/run.sh", "ansible-playbook", "The second run reported no change."},
 		{"changelog-guard/run.sh pwsh", "pwsh", "The guard works under pwsh."},
 		{"changelog-guard/run.sh bash", "bash", "The guard works under bash."},
-		{"quickstart.sh", "git", "is byte for byte as it was."},
+		{"quickstart.sh", "git", "x7-ai-lines: 3"},
 		{"beads/run.sh", "bd", "destroy put back what was there."},
 		{"chezmoi/run.sh", "chezmoi", "x7 kept no state."},
 		{"ci-drift/run.sh", "git", "CI passes again."},

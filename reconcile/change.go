@@ -30,6 +30,9 @@ type Change struct {
 	Path   string
 	Action Action
 	Why    string
+	// OwnFile marks x7's bookkeeping, and a script that x7 writes whole and that runs nothing but x7. It is
+	// not set in a plan that was read from a file.
+	OwnFile bool
 
 	step journal.Step
 }
@@ -41,7 +44,9 @@ func changeOf(step journal.Step) Change {
 // purgeOf describes a file that a purge deletes without reading it.
 func purgeOf(path string) Change {
 	unread := journal.Version{Entry: entry.Entry{Kind: entry.File}, Sum: "unknown"}
-	return changeOf(journal.Step{Path: path, Before: unread, Why: "purged; undo cannot bring it back"})
+	change := changeOf(journal.Step{Path: path, Before: unread, Why: "purged; undo cannot bring it back"})
+	change.OwnFile = true
+	return change
 }
 
 // Diff returns the change as a unified diff. A link or a binary is described, not shown. The text

@@ -134,7 +134,9 @@ func (o PlanOptions) baseDir() string {
 func publicPlan(planned *planner.Plan) *Plan {
 	plan := &Plan{Warnings: planned.Warnings, planned: planned}
 	for _, step := range planned.Transaction.Steps {
-		plan.Changes = append(plan.Changes, changeOf(step))
+		change := changeOf(step)
+		change.OwnFile = planned.OwnFiles[step.Path]
+		plan.Changes = append(plan.Changes, change)
 	}
 	for _, path := range planned.Purged {
 		plan.Changes = append(plan.Changes, purgeOf(path))

@@ -35,19 +35,25 @@ func newPlanDocument(plan *reconcile.Plan) planDocument {
 	return document
 }
 
-// printPlan shows each change as a diff. The color package paints only on a terminal.
-func printPlan(to io.Writer, plan *reconcile.Plan, savedAs string) error {
+// printPlan shows the user's files as diffs, and then x7's own: as diffs too if full is set, or else by name.
+func printPlan(to io.Writer, plan *reconcile.Plan, full bool, savedAs string) error {
 	w := bufio.NewWriter(to)
-	heading := color.New(color.Bold)
-	paints := map[byte]*color.Color{'+': color.New(color.FgGreen), '-': color.New(color.FgRed), '@': color.New(color.FgCyan)}
+	var own []reconcile.Change
 	for _, change := range plan.Changes {
-		fmt.Fprintln(w, heading.Sprint(oneLine(fmt.Sprintf("%s %s: %s", change.Action, change.Path, change.Why))))
-		for line := range strings.Lines(change.Diff()) {
-			line = printable(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
-			if line != "" && paints[line[0]] != nil {
-				line = paints[line[0]].Sprint(line)
-			}
-			fmt.Fprintln(w, line)
+		if change.OwnFile {
+			own = append(own, change)
+		} else {
+			printDiff(w, change)
+		}
+	}
+	if full {
+		for _, change := range own {
+			printDiff(w, change)
+		}
+	} else if len(own) > 0 {
+		fmt.Fprintln(w, color.New(color.Bold).Sprint("x7's own files (--full shows their diffs):"))
+		for _, change := range own {
+			fmt.Fprintln(w, describeChange(change))
 		}
 		fmt.Fprintln(w)
 	}
@@ -61,6 +67,24 @@ func printPlan(to io.Writer, plan *reconcile.Plan, savedAs string) error {
 		fmt.Fprintf(w, "Saved to %s.\n", oneLine(savedAs))
 	}
 	return w.Flush()
+}
+
+func describeChange(change reconcile.Change) string {
+	return oneLine(fmt.Sprintf("%s %s: %s", change.Action, change.Path, change.Why))
+}
+
+// printDiff shows one change. The color package paints only on a terminal.
+func printDiff(w io.Writer, change reconcile.Change) {
+	paints := map[byte]*color.Color{'+': color.New(color.FgGreen), '-': color.New(color.FgRed), '@': color.New(color.FgCyan)}
+	fmt.Fprintln(w, color.New(color.Bold).Sprint(describeChange(change)))
+	for line := range strings.Lines(change.Diff()) {
+		line = printable(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
+		if line != "" && paints[line[0]] != nil {
+			line = paints[line[0]].Sprint(line)
+		}
+		fmt.Fprintln(w, line)
+	}
+	fmt.Fprintln(w)
 }
 
 // printOutcome lists the files that have been changed.

@@ -30,8 +30,8 @@ with x7 undo.`,
 		Args: cobra.NoArgs,
 	}
 	file := configFlag(cmd)
-	cmd.Flags().BoolVar(&all, "all", false, "destroy every one of your bases")
-	cmd.Flags().BoolVar(&purge, "purge", false, "delete the state folder too, with the line records; cannot be undone")
+	cmd.Flags().BoolVar(&all, "all", false, "take out every one of your installations")
+	cmd.Flags().BoolVar(&purge, "purge", false, "delete x7's own records too, including who wrote which line; cannot be undone")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the changes as JSON")
 	cmd.MarkFlagsMutuallyExclusive("all", "file")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -96,7 +96,7 @@ func destroyAll(purge bool) (*reconcile.Plan, error) {
 		there.Dir = base
 		plan, err := applyOptions(withDestroy(reconcile.PlanOptions{Machine: m, Base: base}, desired.Options{Machine: there}, purge))
 		if err != nil {
-			failures = append(failures, fmt.Errorf("the base %s stays: %w", base, err))
+			failures = append(failures, fmt.Errorf("the installation in %s stays: %w", base, err))
 			continue
 		}
 		done.Changes, done.Warnings = append(done.Changes, plan.Changes...), append(done.Warnings, plan.Warnings...)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -29,15 +30,18 @@ func runHook(command string, args []string) {
 
 // hookCommands gives the hooks their help. main runs them.
 func hookCommands() (all []func() *cobra.Command) {
-	const always = "\n\nIt always exits 0. Faults go to the log in the state folder, and `x7 doctor` shows them."
-	const turn = "\n\nWith no --editor, all that changes in the base's repositories between prompt-submit and stop is the agent's."
+	const always = "\n\nIt always exits 0. Faults go to x7's log, and `x7 doctor` shows them."
+	const turn = "\n\nWith no --editor, all that changes in the counted repositories between prompt-submit and stop is the agent's."
+	exampleArguments := strings.NewReplacer("FILE", ".git/COMMIT_EDITMSG", "[SOURCE [COMMIT]]", "message", "[COMMAND]", "amend", "REMOTE [URL]", "origin")
 	add := func(use, short, more string, aliases ...string) {
 		all = append(all, func() *cobra.Command {
 			cmd := &cobra.Command{
 				Use: use, Short: short, Long: short + "." + more + always, Aliases: aliases, GroupID: hookGroup,
 				Run: func(cmd *cobra.Command, args []string) { runHook(cmd.CalledAs(), args) },
 			}
-			if cmd.Name()[:4] != "git-" {
+			cmd.Example = "  x7 " + exampleArguments.Replace(use)
+			if !strings.HasPrefix(use, "git-") {
+				cmd.Example += " --editor claude <payload.json"
 				cmd.Flags().String("editor", "", "the editor whose payload is on standard input")
 			}
 			return cmd

@@ -15,10 +15,11 @@ func init() { commands = append(commands, newNotesCommand) }
 
 func newNotesCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "notes",
-		Short: "Share agents' lines as Git AI notes",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Use:     "notes",
+		Short:   "Share agents' lines as Git AI notes",
+		Example: "  x7 notes write main..HEAD\n  x7 notes sync",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(&cobra.Command{
 		Use:   "write [RANGE]",

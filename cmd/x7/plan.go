@@ -13,12 +13,13 @@ import (
 func init() { commands = append(commands, newPlanCommand) }
 
 func newPlanCommand() *cobra.Command {
-	var asJSON, detailed, destroy, purge, trackedOnly bool
+	var asJSON, detailed, destroy, purge, trackedOnly, full bool
 	var out string
 	cmd := &cobra.Command{
 		Use:   "plan",
 		Short: "Show what apply would change",
-		Long: `Show what apply would change, as unified diffs with warnings and totals.
+		Long: `Show what apply would change, with warnings and totals. Your files come first, as unified
+diffs. x7's own files get a line each, unless you add --full.
 Nothing is written, other than the file that --out names.`,
 		Example: `  x7 plan
   x7 plan --out x7.plan && x7 apply x7.plan
@@ -27,6 +28,7 @@ Nothing is written, other than the file that --out names.`,
 	}
 	file := configFlag(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the plan as JSON")
+	cmd.Flags().BoolVar(&full, "full", false, "show the diffs of x7's own files too")
 	cmd.Flags().BoolVar(&detailed, "detailed-exitcode", false, "exit with 2 if there are changes")
 	cmd.Flags().BoolVar(&destroy, "destroy", false, "show what destroy would change")
 	cmd.Flags().BoolVar(&purge, "purge", false, "with --destroy: show what destroy --purge would change")
@@ -61,7 +63,7 @@ Nothing is written, other than the file that --out names.`,
 		if asJSON {
 			err = printJSON(cmd.OutOrStdout(), newPlanDocument(plan))
 		} else {
-			err = printPlan(cmd.OutOrStdout(), plan, out)
+			err = printPlan(cmd.OutOrStdout(), plan, full, out)
 		}
 		if err == nil && detailed && len(plan.Changes) > 0 {
 			return exitError{status: 2}

@@ -25,8 +25,10 @@ editor's own words. This is what "portable: true" in x7.yaml installs, with a fl
 hook's keys. To try a hook, use "x7 doctor test --hook NAME".
 
 The exit status is 0 whatever the script does, and 1 for arguments that x7 cannot read.`,
-		GroupID: hookGroup,
-		Run:     func(cmd *cobra.Command, _ []string) { _ = cmd.Help() },
+		Example:            "  x7 portable pre-tool --editor codex --timeout 5s --run ./guard <payload.json",
+		GroupID:            hookGroup,
+		DisableFlagParsing: true,
+		Run:                func(cmd *cobra.Command, _ []string) { _ = cmd.Help() },
 	}
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -11,9 +10,6 @@ import (
 
 // commands holds a constructor for each command; each file adds its own.
 var commands []func() *cobra.Command
-
-// The headings of the help.
-const userGroup, hookGroup = "user", "hook"
 
 // exitError ends the process with a status other than 1. Its cause, if any, is printed.
 type exitError struct {
@@ -26,22 +22,7 @@ func (e exitError) Error() string { return fmt.Sprintf("exit status %d", e.statu
 // runCommand runs a command that a person typed, and returns its exit status.
 // It is the only place that prints an error.
 func runCommand(args []string) int {
-	root := &cobra.Command{
-		Use:           "x7",
-		Short:         "Install hooks for coding agents, and count the lines that they write",
-		Version:       describeVersion(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
-	root.SetVersionTemplate("x7 {{.Version}}\n")
-	root.AddGroup(&cobra.Group{ID: userGroup, Title: "Commands:"}, &cobra.Group{ID: hookGroup, Title: "Called by hooks:"})
-	root.SetHelpCommandGroupID(userGroup)
-	root.SetCompletionCommandGroupID(userGroup)
-	for _, newCommand := range commands {
-		command := newCommand()
-		command.GroupID = cmp.Or(command.GroupID, userGroup)
-		root.AddCommand(command)
-	}
+	root := newRootCommand()
 	root.SetArgs(args)
 	err := root.Execute()
 	if err == nil {

@@ -29,7 +29,8 @@ The script gets standard input unchanged, and must print one JSON object, which 
 If anything fails, x7 explains on standard error and prints {}. The exit status is always 0.
 
 A relative SCRIPT is sought from the working folder up to the top of the repository, then in the
-base. One that a user-scope hook names is taken only from a folder that x7 has been applied to.`,
+installation's folder. One that a user-scope hook names is taken only from a folder that x7 has
+been applied to.`,
 		Example: `  echo '{"status": "completed"}' | x7 run .cursor/hooks/check-changelog`,
 		GroupID: hookGroup,
 		// Cobra would end a bad flag with status 1 and no reply.

@@ -9,9 +9,9 @@ func newUndoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "undo",
 		Short: "Take back the last apply or destroy",
-		Long: `Put every file back as it was before this base's last apply or destroy. It refuses,
-and changes nothing, if one of them has been edited since. Your own edits to
-x7.yaml stay, so the next apply makes the same changes again.`,
+		Long: `Put every file back as it was before this installation's last apply or destroy. It
+refuses, and changes nothing, if one of them has been edited since. Your own edits
+to x7.yaml stay, so the next apply makes the same changes again.`,
 		Example: "  x7 apply && x7 undo",
 		Args:    cobra.NoArgs,
 	}

@@ -106,9 +106,9 @@ func (in *Installer) projectsToCarryOver(merged *layers.Merged, base string) ([]
 func notInstalledError(m schemas.Machine, base string) error {
 	hint := ""
 	if listed := schemas.ListedBases(m); len(listed) > 0 {
-		hint = ", or run addDir in a base: " + strings.Join(listed, ", ")
+		hint = ", or run addDir where it is installed: " + strings.Join(listed, ", ")
 	}
-	return fmt.Errorf("x7 is not installed in %s: run `x7 install --dir ...` or `x7 apply` there first%s", base, hint)
+	return fmt.Errorf("x7 is not installed in %s: run `x7 init --user && x7 apply` or `x7 install PATH...` first%s", base, hint)
 }
 
 // fileToSet returns the file in which a new value of a key takes effect. That is never an extended file,

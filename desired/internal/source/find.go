@@ -119,7 +119,7 @@ func FindForInstall(m schemas.Machine, fileFlag string) (Source, error) {
 }
 
 // FindForAddDir is FindForInstall for addDir. Outside a base, it takes the base that the environment
-// names, or else the personal file.
+// names, or else the personal file, or else the nearest base above.
 func FindForAddDir(m schemas.Machine, fileFlag string) (Source, error) {
 	if NamedFile(m, fileFlag) != "" || couldBeBase(m, schemas.RealPath(m.Dir)) {
 		return FindForInstall(m, fileFlag)
@@ -129,6 +129,12 @@ func FindForAddDir(m schemas.Machine, fileFlag string) (Source, error) {
 	}
 	if personal := Named(PersonalFile(m)); paths.Exists(personal.File) {
 		return withUserDir(m, personal, Query{}), nil
+	}
+	listed := schemas.ListedBases(m)
+	for dir := schemas.RealPath(m.Dir); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if slices.Contains(listed, dir) {
+			return forBaseAt(m, dir)
+		}
 	}
 	return FindForInstall(m, fileFlag)
 }

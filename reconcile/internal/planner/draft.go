@@ -143,6 +143,7 @@ func (d *draft) toPlan() *Plan {
 		Links:         d.links,
 		Transaction:   &journal.Transaction{Steps: d.steps},
 		Warnings:      withoutRepeats(d.warnings),
+		OwnFiles:      ownFiles(d),
 	}
 	plan.SharedClaims = d.base.Others.ClaimsDigest(plan.Paths())
 	if config := d.request.Config; config != nil && config.File != "" {

@@ -44,6 +44,8 @@ type Plan struct {
 	Purged   []string `json:"purged,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 
+	OwnFiles map[string]bool `json:"-"` // These are the steps' paths whose diffs the user need not read.
+
 	ConfigFile string `json:"-"` // This is the x7.yaml, free of symlinks.
 	IsUndo     bool   `json:"-"` // An undo cannot be saved, and cannot itself be undone.
 	IsCheck    bool   `json:"-"` // A check can be neither saved nor applied.
