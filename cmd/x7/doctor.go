@@ -33,7 +33,7 @@ func newDoctorCommand() *cobra.Command {
 			Long: `List the hooks that each editor and git would find from here, whoever wrote them, and say why
 any would not run. It runs no hook and writes nothing.
 Exits 1 if it finds an error, and 2 for misuse or a failure of its own.`,
-			Example: "  x7 doctor\n  x7 doctor --editor codex --cwd ~/work/api --json",
+			Example: "  x7 doctor\n  x7 doctor scan --editor codex --cwd ~/work/api --json",
 		}, flags.scan)
 	}
 	cmd := scan("doctor", "Say why a hook does not fire")

@@ -18,7 +18,7 @@ func newEnableCommand() *cobra.Command {
 		Use:   "enable",
 		Short: "Add the x7-ai-lines trailer to commits again",
 		Long: `Set "enabled: true" in x7.local.yaml, and apply that alone. It holds on this machine, for
-every repository of the base, and works from inside any of them.`,
+every repository of the installation, and works from inside any of them.`,
 		Example: "  x7 enable",
 	})
 }
@@ -28,7 +28,7 @@ func newDisableCommand() *cobra.Command {
 		Use:   "disable",
 		Short: "Stop adding the x7-ai-lines trailer to commits",
 		Long: `Set "enabled: false" in x7.local.yaml, and apply that alone. It holds on this machine, for
-every repository of the base, and works from inside any of them.
+every repository of the installation, and works from inside any of them.
 
 Hooks stay in place and recording goes on, so counts are right after x7 enable.
 To take the hooks out, use x7 destroy.`,
