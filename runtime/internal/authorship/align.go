@@ -10,6 +10,10 @@ type alignment struct {
 	source []int32
 	// kept tells, for each old line, whether its text lives on in a new line.
 	kept []bool
+	// rewrapped counts the lines that were paired although they are broken at other places.
+	rewrapped int
+	// respelled holds the new lines that were paired with one old line each, from which they differ in layout.
+	respelled []int
 }
 
 const none = -1
@@ -28,6 +32,7 @@ func align(old, new []Line) *alignment {
 	a.pairRange(span{0, len(old)}, span{0, len(new)}, 0)
 	a.pairReordered()
 	a.slide()
+	a.settleLayout()
 	return a
 }
 
@@ -49,11 +54,7 @@ func sameText(old []Line, o int, new []Line, n int) bool {
 // pairRange aligns a span of the old lines with a span of the new ones. It splits them at anchors,
 // so that braces and blank lines are paired only with equal lines nearby.
 func (a *alignment) pairRange(old, new span, depth int) {
-	for old.len() > 0 && new.len() > 0 && a.canPair(old.from, new.from) {
-		a.pair(old.from, new.from)
-		old.from++
-		new.from++
-	}
+	old, new = a.pairPrefix(old, new)
 	// The equal lines at the end are paired only from a distinct one on. Those before it close the
 	// block above them, which may have moved.
 	equal, fromDistinct := a.equalSuffix(old, new)
@@ -67,7 +68,7 @@ func (a *alignment) pairRange(old, new span, depth int) {
 	}
 	if len(anchors) == 0 {
 		old, new = a.pairSuffix(old, new, equal-fromDistinct)
-		a.pairRewrapped(old.from, old.to, new.from, new.to)
+		a.pairRewrapped(old, new)
 		a.pairCommonSubsequence(old, new)
 		return
 	}
@@ -117,21 +118,19 @@ func (a *alignment) pairReordered() {
 		// The equal lines around an anchor have moved with it.
 		after := a.pairWhileEqual(moved.old, moved.new, 1)
 		a.pairWhileEqual(moved.old-1, moved.new-1, -1)
-		if len(blockEnds) < maxRewrap/shortSide {
-			blockEnds = append(blockEnds, position{moved.old + after, moved.new + after})
-		}
+		blockEnds = append(blockEnds, position{moved.old + after, moved.new + after})
 	}
 	// The lines that follow a moved block may have been wrapped on the way.
 	for _, end := range blockEnds {
 		old, new := span{end.old, end.old}, span{end.new, end.new}
-		for old.len() < shortSide && old.to < len(a.old) && !a.kept[old.to] {
+		for old.len() < maxShortSide && old.to < len(a.old) && !a.kept[old.to] {
 			old.to++
 		}
-		for new.len() < shortSide && new.to < len(a.new) && a.source[new.to] == none {
+		for new.len() < maxShortSide && new.to < len(a.new) && a.source[new.to] == none {
 			new.to++
 		}
 		if old.len() > 0 && new.len() > 0 {
-			a.pairRewrapped(old.from, old.to, new.from, new.to)
+			a.pairRewrapped(old, new)
 		}
 	}
 }

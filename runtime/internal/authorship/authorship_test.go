@@ -213,7 +213,7 @@ func FuzzStoredLines(f *testing.F) {
 				lines[i].ID = Batch(noise[i] % 3).Line(i)
 			}
 		}
-		if diff := cmp.Diff(lines, StoredLines(AppendLines(nil, lines)).Lines(), cmp.AllowUnexported(Line{})); diff != "" {
+		if diff := cmp.Diff(lines, StoredLines(AppendLines(nil, lines)).Lines(), cmp.AllowUnexported(Line{}, digest{})); diff != "" {
 			t.Error(diff)
 		}
 		if got := StoredLines(noise); len(got.Lines()) != got.Len() {

@@ -40,7 +40,7 @@ func (p *Pool) matchBlocks(d *Draft, sought span) {
 	if p.seeds == nil {
 		p.indexSeeds()
 	}
-	eachSeed(d.Lines[sought.from:min(sought.to, sought.from+maxSeededLines)], func(at int, text joined) {
+	eachSeed(d.Lines[sought.from:min(sought.to, sought.from+maxSeededLines)], func(at int, text digest) {
 		if seed, found := p.seeds[text]; found {
 			try(sought.from+at, seed)
 		}
@@ -48,18 +48,18 @@ func (p *Pool) matchBlocks(d *Draft, sought span) {
 }
 
 func (p *Pool) indexSeeds() {
-	p.seeds = map[joined]place{}
+	p.seeds = map[digest]place{}
 	left := maxSeededLines
 	for _, run := range p.runs {
 		lines := run.Lines[:min(len(run.Lines), left)]
 		left -= len(lines)
-		eachSeed(lines, func(at int, text joined) { p.seeds[text] = place{run, at} })
+		eachSeed(lines, func(at int, text digest) { p.seeds[text] = place{run, at} })
 	}
 }
 
 // eachSeed visits each short window of lines that holds more than boilerplate.
-func eachSeed(lines []Line, visit func(at int, text joined)) {
-	s := newSide(lines)
+func eachSeed(lines []Line, visit func(at int, text digest)) {
+	s := newSide(lines, bareText)
 	for at := range lines {
 		for w, text := range s.windows(at, maxSeedLines) {
 			if slices.ContainsFunc(lines[w.from:w.to], Line.isDistinct) {

@@ -12,6 +12,10 @@ import (
 //
 // IDs are stored in sequences, each as two varints: its length and its first ID. The IDs in a
 // sequence go up by one, unless they are Human.
+//
+// The IDs may be followed by the bare texts that differ from their line's full text. Each has the number
+// of lines skipped since the last one and its size, as varints, and then its hash in 4 bytes. A reader that
+// stops after the IDs loses nothing else, and lines that were stored without bare texts match by their full text.
 const (
 	lineBytes      = 14
 	boilerplateBit = 1 << 15
@@ -29,7 +33,46 @@ func AppendLines(data []byte, lines []Line) []byte {
 		}
 		data = binary.LittleEndian.AppendUint16(data, line.Weight)
 	}
-	return AppendIDs(data, lines)
+	return appendBareTexts(AppendIDs(data, lines), lines)
+}
+
+func appendBareTexts(data []byte, lines []Line) []byte {
+	skipped := uint64(0)
+	for _, line := range lines {
+		if !line.readingsDiffer() {
+			skipped++
+			continue
+		}
+		data = binary.AppendUvarint(data, skipped)
+		data = binary.AppendUvarint(data, uint64(line.bare.size))
+		data = binary.LittleEndian.AppendUint32(data, line.bare.hash)
+		skipped = 0
+	}
+	return data
+}
+
+func restoreBareTexts(lines []Line, data []byte) {
+	for i := range lines {
+		lines[i].bare = fullText.of(&lines[i])
+	}
+	for {
+		skipped, size, rest, ok := cutTwoNumbers(data)
+		if !ok || skipped >= uint64(len(lines)) || len(rest) < 4 {
+			return
+		}
+		lines[skipped].bare = digest{hash: binary.LittleEndian.Uint32(rest), size: uint32(size)}
+		lines, data = lines[skipped+1:], rest[4:]
+	}
+}
+
+// cutTwoNumbers reads the two varints that data starts with.
+func cutTwoNumbers(data []byte) (first, second uint64, rest []byte, ok bool) {
+	first, firstBytes := binary.Uvarint(data)
+	second, secondBytes := binary.Uvarint(data[max(firstBytes, 0):])
+	if firstBytes <= 0 || secondBytes <= 0 {
+		return 0, 0, nil, false
+	}
+	return first, second, data[firstBytes+secondBytes:], true
 }
 
 // StoredLines is the stored form of lines. Data that was cut short reads as no lines.
@@ -72,7 +115,7 @@ func (s StoredLines) Lines() []Line {
 			Weight: weight &^ boilerplateBit, boilerplate: weight&boilerplateBit != 0,
 		}
 	}
-	RestoreIDs(lines, ids)
+	restoreBareTexts(lines, restoreIDs(lines, ids))
 	return lines
 }
 
@@ -99,11 +142,13 @@ func AppendIDs(data []byte, lines []Line) []byte {
 }
 
 // RestoreIDs gives lines the IDs that AppendIDs stored for the same text. Any that it lacks are Human.
-func RestoreIDs(lines []Line, data []byte) {
+func RestoreIDs(lines []Line, data []byte) { restoreIDs(lines, data) }
+
+// restoreIDs returns the data that follows the IDs.
+func restoreIDs(lines []Line, data []byte) []byte {
 	for len(lines) > 0 {
-		length, lengthBytes := binary.Uvarint(data)
-		first, firstBytes := binary.Uvarint(data[max(lengthBytes, 0):])
-		if lengthBytes <= 0 || firstBytes <= 0 {
+		length, first, rest, ok := cutTwoNumbers(data)
+		if !ok {
 			break
 		}
 		length = min(length, uint64(len(lines)))
@@ -112,10 +157,10 @@ func RestoreIDs(lines []Line, data []byte) {
 			lines[i].ID = id
 			id = id.next()
 		}
-		lines = lines[length:]
-		data = data[lengthBytes+firstBytes:]
+		lines, data = lines[length:], rest
 	}
 	for i := range lines {
 		lines[i].ID = Human
 	}
+	return data
 }

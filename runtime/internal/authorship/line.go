@@ -37,6 +37,8 @@ type Line struct {
 	// Key is a polynomial hash of the text, so that the key of joined lines follows from their own keys.
 	Key uint64
 	ID  ID
+	// bare stands for the text without its layout, by which a line is found after a formatter has wrapped it.
+	bare digest
 	// Size is the length of the text in bytes.
 	Size uint32
 	// Weight is the number of letters and digits in the text.
@@ -58,8 +60,10 @@ const MaxLines = 500_000
 // Split returns the lines of a file, all Human.
 func Split(content []byte) []Line {
 	lines := make([]Line, 0, bytes.Count(content, []byte("\n"))+1)
+	roles := findRoles(content)
 	for text := range bytes.Lines(content) {
-		lines = append(lines, newLine(text))
+		lines = append(lines, newLine(text, roles))
+		roles = roles[len(text):]
 	}
 	first := make(map[uint64]int32, len(lines))
 	for i, line := range lines {
@@ -72,12 +76,12 @@ func Split(content []byte) []Line {
 	return lines
 }
 
-func newLine(text []byte) Line {
+func newLine(text []byte, roles []role) Line {
 	var line Line
 	line.indent = uint8(min(len(text)-len(bytes.TrimLeft(text, " \t")), 255))
 	line.boilerplate = isImport(bytes.TrimSpace(text))
 	weight := 0
-	for _, c := range bytes.TrimSuffix(bytes.TrimRight(text, " \t\r\n"), []byte(`\`)) {
+	for i, c := range bytes.TrimSuffix(bytes.TrimRight(text, " \t\r\n"), []byte(`\`)) {
 		switch c {
 		case ' ', '\t', '\r', '\f', '\v', ',', ';':
 			continue
@@ -86,14 +90,19 @@ func newLine(text []byte) Line {
 		}
 		line.Key = line.Key*multiplier + uint64(c) + 1
 		line.Size++
-		// A character outside ASCII weighs as its bytes do: such scripts say more with fewer.
-		if c >= 0x80 || c-'0' < 10 || (c|0x20)-'a' < 26 {
+		if roles[i] != layout {
+			line.bare = line.bare.withByte(c, roles[i])
+		}
+		if isLetterOrDigit(c) {
 			weight++
 		}
 	}
 	line.Weight = uint16(min(weight, boilerplateBit-1))
 	return line
 }
+
+// isLetterOrDigit takes each byte of a character outside ASCII for a letter: such scripts say more with fewer.
+func isLetterOrDigit(c byte) bool { return c >= 0x80 || c-'0' < 10 || (c|0x20)-'a' < 26 }
 
 // isImport recognises the lines by which most languages name a library. They come and go in many files
 // without having moved.

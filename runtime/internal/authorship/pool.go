@@ -9,7 +9,7 @@ type Pool struct {
 	// places holds where each text stands in the runs.
 	places map[uint64][]place
 	// seeds is made when a block is first sought.
-	seeds map[joined]place
+	seeds map[digest]place
 }
 
 // A place is a line of a run.

@@ -1,150 +1,150 @@
 package authorship
 
-// Wrapping is recognised where one side has at most shortSide lines and the other at most longSide,
-// or where nothing else changed between two anchors.
-const (
-	shortSide = 12
-	longSide  = 400
-	// maxRewrap is the most lines between two anchors that are searched.
-	maxRewrap = 20_000
-)
+import "slices"
 
-// A window is consecutive lines, taken as one text.
-type window struct{ from, to int }
-
-// joined is the key and size that a window's lines would have as one line.
-type joined struct{ key, size uint64 }
-
-func (j joined) with(line Line, shift uint64) joined {
-	return joined{j.key*shift + line.Key, j.size + uint64(line.Size)}
-}
-
-// shifts returns, for each line, what a key is multiplied by when that line is joined to it.
-func shifts(lines []Line) []uint64 {
-	all := make([]uint64, len(lines))
-	for i, line := range lines {
-		all[i] = 1
-		for base, n := uint64(multiplier), line.Size; n > 0; base, n = base*base, n/2 {
-			if n%2 == 1 {
-				all[i] *= base
+// pairPrefix pairs the lines at the start of two spans for as long as they hold the same text, however it is
+// wrapped, and returns the rest. So a file that was only formatted is paired in one pass, at any size.
+func (a *alignment) pairPrefix(old, new span) (oldRest, newRest span) {
+	for old.len() > 0 && new.len() > 0 {
+		switch {
+		case a.canPair(old.from, new.from):
+			a.pair(old.from, new.from)
+			old.from++
+			new.from++
+		// A bracket that was opened by earlier wrapping is passed over here, and left to settleLayout.
+		case a.rewrapped > 0 && a.old[old.from].isClosingLayout():
+			old.from++
+		case a.rewrapped > 0 && a.new[new.from].isClosingLayout():
+			new.from++
+		default:
+			was, is, found := a.pairLeadingText(old, new)
+			if !found {
+				return old, new
 			}
+			old.from, new.from = was.to, is.to
 		}
 	}
-	return all
+	return old, new
 }
 
-// A side is one version's lines between two anchors.
-type side struct {
-	lines  []Line
-	shifts []uint64
-	taken  []bool
-}
-
-func newSide(lines []Line) side { return side{lines, shifts(lines), make([]bool, len(lines))} }
-
-func (s side) whole() (j joined) {
-	for i, line := range s.lines {
-		j = j.with(line, s.shifts[i])
+// pairLeadingText pairs the fewest lines at the start of two spans that hold the same text, and returns them.
+func (a *alignment) pairLeadingText(old, new span) (was, is span, found bool) {
+	if a.old[old.from].Size == 0 || a.new[new.from].Size == 0 {
+		return was, is, false
 	}
-	return j
-}
-
-// windows yields those that start at from, have at most most lines, and begin and end with text.
-func (s side) windows(from, most int) func(yield func(window, joined) bool) {
-	return func(yield func(window, joined) bool) {
-		var j joined
-		for to := from; to < min(from+most, len(s.lines)) && s.lines[from].Size > 0 && !s.taken[to]; to++ {
-			j = j.with(s.lines[to], s.shifts[to])
-			if s.lines[to].Size > 0 && !yield(window{from, to + 1}, j) {
-				return
-			}
+	for _, read := range readings {
+		was, is, found = a.leadingLinesOfOneSize(old, new, read)
+		if found && read.ofAll(a.old[was.from:was.to]) == read.ofAll(a.new[is.from:is.to]) && a.isRewrapped(was, is, read) {
+			was, is = a.withClosingLayout(was, is, old.to, new.to)
+			a.spread(was, is, read)
+			return was, is, true
 		}
 	}
+	return was, is, false
 }
 
-// rewrapped pairs the lines in the two ranges that hold the same text, broken at other places.
-func (a *alignment) pairRewrapped(o, oEnd, n, nEnd int) {
-	if oEnd-o+nEnd-n > maxRewrap {
-		return
-	}
-	old, new := newSide(a.old[o:oEnd]), newSide(a.new[n:nEnd])
-	spread := func(was, is window) { a.spread(window{o + was.from, o + was.to}, window{n + is.from, n + is.to}) }
-	seek(old, new, spread)
-	seek(new, old, func(is, was window) { spread(was, is) })
-	if whole := old.whole(); whole.size > 0 && whole == new.whole() {
-		spread(window{0, oEnd - o}, window{0, nEnd - n})
-	}
-}
-
-// seek finds the short windows of one side among the windows of the other.
-func seek(short, long side, found func(inShort, inLong window)) {
-	index, largest := map[joined][]window{}, uint64(0)
-	for from := range short.lines {
-		for w, j := range short.windows(from, shortSide) {
-			index[j], largest = append(index[j], w), max(largest, j.size)
+// leadingLinesOfOneSize takes unpaired lines from whichever span has given less text, until both have given as much.
+func (a *alignment) leadingLinesOfOneSize(old, new span, read reading) (was, is span, found bool) {
+	was, is = span{old.from, old.from}, span{new.from, new.from}
+	var oldSize, newSize uint32
+	for oldSize != newSize || oldSize == 0 {
+		switch {
+		case oldSize <= newSize && was.to < old.to && !a.kept[was.to]:
+			oldSize += read.of(&a.old[was.to]).size
+			was.to++
+		case oldSize > newSize && is.to < new.to && a.source[is.to] == none:
+			newSize += read.of(&a.new[is.to]).size
+			is.to++
+		default:
+			return was, is, false
 		}
 	}
-	for from := range long.lines {
-		for w, j := range long.windows(from, longSide) {
-			if j.size > largest {
-				break
-			}
-			candidates := index[j]
-			if len(candidates) == 0 {
-				continue
-			}
-			for len(candidates) > 1 && short.anyTaken(candidates[0]) {
-				candidates = candidates[1:]
-			}
-			index[j] = candidates
-			match := candidates[0]
-			// Where the first or last lines are alike, a smaller pair of windows says the same.
-			if short.anyTaken(match) || short.lines[match.from].Key == long.lines[w.from].Key ||
-				short.lines[match.to-1].Key == long.lines[w.to-1].Key || totalWeight(long.lines[w.from:w.to]) == 0 {
-				continue
-			}
-			short.take(match)
-			long.take(w)
-			found(match, w)
-			break
+	return was, is, true
+}
+
+// isRewrapped reports whether wrapping explains that two spans hold the same text.
+func (a *alignment) isRewrapped(was, is span, read reading) bool {
+	// Where the last lines are equal, those before them were put around them and did not come from wrapping.
+	oldLast, newLast := &a.old[was.to-1], &a.new[is.to-1]
+	if oldLast.Key == newLast.Key && read.of(oldLast) == read.of(newLast) {
+		return false
+	}
+	// Brackets alone are equal by chance, unless the start of what they close may have been wrapped.
+	return a.rewrapped > 0 || totalWeight(a.new[is.from:is.to]) > 0
+}
+
+// withClosingLayout extends two spans with the same text over the closing layout that only one of them has next.
+func (a *alignment) withClosingLayout(was, is span, oldEnd, newEnd int) (span, span) {
+	for {
+		oldCloses := was.to < oldEnd && !a.kept[was.to] && a.old[was.to].isClosingLayout()
+		newCloses := is.to < newEnd && a.source[is.to] == none && a.new[is.to].isClosingLayout()
+		switch {
+		case oldCloses == newCloses:
+			return was, is
+		case oldCloses:
+			was.to++
+		default:
+			is.to++
 		}
 	}
 }
 
-func (s side) anyTaken(w window) bool {
-	for _, taken := range s.taken[w.from:w.to] {
-		if taken {
-			return true
-		}
+// spread pairs two spans that hold the same text. Each new line continues the old one that supplied most of
+// its text, and a line of layout continues the one at its place. A blank line does so only from within it.
+func (a *alignment) spread(old, new span, read reading) {
+	if old.len() == 1 && new.len() == 1 {
+		a.respelled = append(a.respelled, new.from)
+	} else {
+		a.rewrapped += max(old.len(), new.len())
 	}
-	return false
-}
-
-func (s side) take(w window) {
-	for i := w.from; i < w.to; i++ {
-		s.taken[i] = true
-	}
-}
-
-// spread gives each new line the old one that supplied most of its text. A blank line continues
-// another only from within it.
-func (a *alignment) spread(old, new window) {
 	o, used := old.from, uint32(0)
 	for n := new.from; n < new.to; n++ {
-		if a.new[n].Size == 0 && used > 0 {
-			a.pair(o, n)
+		wanted := read.of(&a.new[n]).size
+		if wanted == 0 && (used > 0 || a.new[n].Size > 0) {
+			a.pair(min(o, old.to-1), n)
 		}
-		most := uint32(0)
-		for wanted := a.new[n].Size; wanted > 0 && o < old.to; {
-			share := min(wanted, a.old[o].Size-used)
+		for most := uint32(0); wanted > 0 && o < old.to; {
+			size := read.of(&a.old[o]).size
+			share := min(wanted, size-used)
 			if share > most {
 				most = share
 				a.pair(o, n)
 			}
-			a.kept[o] = a.kept[o] || share > 0
-			if wanted, used = wanted-share, used+share; used == a.old[o].Size {
+			wanted -= share
+			used += share
+			if used == size {
 				o, used = o+1, 0
 			}
+		}
+	}
+	for o := old.from; o < old.to; o++ {
+		a.kept[o] = a.kept[o] || a.old[o].Size > 0
+	}
+}
+
+// settleLayout decides about changes of layout that stand apart from any wrapping: brackets within one line,
+// and added lines that are blank or only layout. They are a formatter's if the change wraps at least as
+// many lines as it writes. Otherwise someone meant them, and the lines are new.
+func (a *alignment) settleLayout() {
+	written := 0
+	for n, line := range a.new {
+		if a.source[n] == none && line.bare.size > 0 {
+			written++
+		}
+	}
+	if a.rewrapped == 0 || a.rewrapped < written {
+		for _, n := range a.respelled {
+			a.kept[a.source[n]] = false
+			a.source[n] = none
+		}
+		return
+	}
+	hasText := func(line Line) bool { return line.bare.size > 0 }
+	for from, to := range stretches(len(a.new), func(n int) bool { return a.source[n] == none }) {
+		// Beside new text, only the brackets that close the line above belong to that line.
+		standsAlone := !slices.ContainsFunc(a.new[from:to], hasText)
+		for n := from; n > 0 && n < to && (standsAlone || a.new[n].isClosingLayout()); n++ {
+			a.source[n] = a.source[n-1]
 		}
 	}
 }
