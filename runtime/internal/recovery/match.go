@@ -9,6 +9,7 @@ import (
 	"github.com/x7-code-line/x7/runtime/internal/git"
 	"github.com/x7-code-line/x7/runtime/internal/notes"
 	"github.com/x7-code-line/x7/runtime/internal/report"
+	"github.com/x7-code-line/x7/runtime/internal/trailer"
 )
 
 // A matcher finds the commits of a request that a forge's commit stands for, and counts it by them.
@@ -70,8 +71,8 @@ func (m *matcher) match(c *candidate) (whyNot string, err error) {
 	return strings.Join(reasons, "; "), nil
 }
 
-// matchRebased reports whether a commit repeats one of a request's. It keeps its trailer through a rebase,
-// so it gets a note only if the original's lines are known.
+// matchRebased reports whether a commit repeats one of a request's. If it has kept its trailer, it gets
+// a note only if the original's lines are known.
 func (m *matcher) matchRebased(commit git.Commit) (bool, error) {
 	isRebased := false
 	for _, original := range m.originals[likeness(commit)] {
@@ -84,11 +85,13 @@ func (m *matcher) matchRebased(commit git.Commit) (bool, error) {
 			continue
 		}
 		isRebased = true
-		net, _, err := m.count(commit, change)
+		net, hasCount, err := m.count(commit, change)
 		if err != nil {
 			return false, err
 		}
-		if net.Record.Lines > 0 && !net.UpperBound {
+		knowsLines := net.Record.Lines > 0 && !net.UpperBound
+		lostTrailer := !strings.Contains(commit.Message, trailer.Key)
+		if knowsLines || (hasCount && lostTrailer) {
 			m.keep(commit, net, "", original.ID)
 			break
 		}

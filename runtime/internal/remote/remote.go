@@ -178,6 +178,10 @@ func (r Remote) Push(ctx context.Context, commit, ref string) error {
 // git runs a command until it ends or the context does, and returns its output without the last line end.
 func (r Remote) git(ctx context.Context, input string, args ...string) (string, error) {
 	settings := []string{"-c", "core.hooksPath=" + os.DevNull}
+	if r.Name != "" && !strings.ContainsAny(r.Name, ":=/\\") {
+		// Git refuses to push a single ref to a remote that is set up as a mirror.
+		settings = append(settings, "-c", "remote."+r.Name+".mirror=false")
+	}
 	cmd := r.Machine.Git(r.Repo, schemas.GitOptions{Network: true, InheritSettings: true}, append(settings, args...)...)
 	if r.Unattended {
 		// Ssh would ask on the terminal, unless it must use a program. With `false` for that, it gives up.
