@@ -204,9 +204,12 @@ func (m *Message) Remove(everywhere bool) {
 
 // RemoveBuried takes out the last line that states this count. It is for a trailer that x7 wrote, and
 // under which another hook has since added text.
-func (m *Message) RemoveBuried(count int) {
+func (m *Message) RemoveBuried(count int) { m.removeLast(Line(count)) }
+
+// removeLast takes out the last line below the first that reads wanted.
+func (m *Message) removeLast(wanted string) {
 	for i, line := range slices.Backward(m.lines) {
-		if i == 0 || strings.TrimSpace(line) != Line(count) {
+		if i == 0 || strings.TrimSpace(line) != wanted {
 			continue
 		}
 		wasParagraph := blank(m.lines[i-1]) && (i+1 == len(m.lines) || blank(m.lines[i+1]))
@@ -237,25 +240,29 @@ func (m *Message) drop(indexes []int) {
 // Add puts a count at the end of the message's trailers, but above the sign-offs that close them. It starts
 // the trailers if there are none. If one of them has x7's key already, it adds nothing and returns false.
 func (m *Message) Add(count int) bool {
+	if slices.ContainsFunc(m.block(), func(i int) bool { _, hasKey := Value(m.lines[i]); return hasKey }) {
+		return false
+	}
+	m.addTrailer(Line(count))
+	return true
+}
+
+func (m *Message) addTrailer(line string) {
 	end := "\n"
 	if len(m.lines) > 0 && strings.HasSuffix(m.lines[0], "\r\n") {
 		end = "\r\n"
 	}
-	at, added := len(m.lines), []string{end, Line(count) + end}
+	at, added := len(m.lines), []string{end, line + end}
 	for at > 0 && !m.isText(m.lines[at-1]) {
 		at--
 	}
 	if block := m.block(); block != nil {
-		if slices.ContainsFunc(block, func(i int) bool { _, hasKey := Value(m.lines[i]); return hasKey }) {
-			return false
-		}
 		at, added = m.aboveClosingSignOffs(block), added[1:]
 	}
 	if at > 0 && !strings.HasSuffix(m.lines[at-1], "\n") {
 		m.lines[at-1] += end
 	}
 	m.lines = slices.Insert(m.lines, at, added...)
-	return true
 }
 
 // aboveClosingSignOffs returns the index of the first sign-off that only sign-offs follow, or else the block's end.
