@@ -62,6 +62,7 @@ func nativeEvents(hook Hook, editor *schemas.Editor) []string {
 func checkHandlerFields(entry hookEntry, editor *schemas.Editor, conduct schemas.Conduct, fields json.RawMessage) {
 	// hookKeyFor maps each field that x7 writes to the key of x7.yaml that sets it.
 	hookKeyFor := map[string]string{"command": "run", "type": "run", "timeout": "timeout", "matcher": "matcher"}
+	hookKeyFor[editor.Shape.Keys.Timeout] = "timeout"
 	for system, field := range editor.Shape.CommandKeys {
 		hookKeyFor[field] = system
 	}

@@ -52,7 +52,7 @@ func Filter(options FilterOptions) (Filtered, error) {
 				file.Editor.Title, file.Editor.Files.Dir, file.Name))
 			continue
 		}
-		result, err := editorfile.Patch(file.Editor, options.Name, input, file.Want, editorfile.Record{})
+		result, err := editorfile.Patch(file.Editor, options.Name, input, editorfile.ForContent(file, input), editorfile.Record{})
 		if err != nil {
 			return Filtered{}, err
 		}

@@ -59,25 +59,10 @@ func claude() *Editor {
 			Layout: ByEncodedPath, Dir: "projects", Subagents: "{id}/subagents",
 			ID: []string{"sessionId"}, Cwd: "cwd", Started: "timestamp", Model: "message.model",
 		},
-		Rules:        Rules{AcceptsBOM: true},
-		OtherFormats: claudeOtherFormats,
-		Translation:  claudeTranslation,
-		Conduct:      claudeConduct,
+		Rules:       Rules{AcceptsBOM: true},
+		Translation: claudeTranslation,
+		Conduct:     claudeConduct,
 	}
-}
-
-// claudeOtherFormats describes what Copilot CLI sends to a project's Claude hooks, which it runs too.
-// It uses Claude's tool names with its own arguments. Its lines are credited to Claude.
-func claudeOtherFormats(usual PayloadFormat) []PayloadFormat {
-	copilot := usual
-	copilot.Marks = []Condition{
-		{Field: "timestamp"}, {Field: "tool_name"}, {Field: "transcript_path", Absent: true}, {Field: "tool_use_id", Absent: true},
-	}
-	copilot.Tools.Input = ToolInput{
-		Path: []string{"path"}, Content: []string{"file_text"}, Old: []string{"old_str"}, New: []string{"new_str"},
-		Command: []string{"command"},
-	}
-	return []PayloadFormat{copilot}
 }
 
 func claudeTranslation() Translation {

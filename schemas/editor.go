@@ -43,6 +43,13 @@ type Files struct {
 	Hooks    string
 	Local    string // the project file for one machine; "" if there is none
 	Settings string // the JSON file that takes `settings:`; "" if there is none
+	// UserSettings replaces Settings in the user folder, where the two differ.
+	UserSettings string
+	// Overriding lists the names of a further hooks file, of which the first that exists is read. It holds
+	// its events at the top level, and each of them hides the same event in Hooks.
+	Overriding []string
+	// Signs is set where other tools use Dir too. It lists the names there that show this editor to be in use.
+	Signs []string
 
 	// Manifest must exist, holding at least ManifestJSON, for Hooks to load.
 	Manifest, ManifestJSON string
@@ -81,8 +88,12 @@ type Shape struct {
 	Grouped  bool   // an event lists {matcher, hooks: [handler]} groups, not handlers
 	Typed    bool   // a handler carries "type": "command"
 	Version  int    // the top-level "version" that the file needs; 0 if none
+	// Migrates is set if the editor takes a file with no version for an old one, converts it and adds
+	// the version itself. x7 then gives the version only to a file that it creates.
+	Migrates bool
 
 	TimeoutUnit  time.Duration
+	SecondsBelow int           // a timeout below this number is read as seconds, whatever the unit
 	WholeTimeout bool          // a fraction of the unit is rejected
 	MaxTimeout   time.Duration // 0 if there is no limit
 	CutOff       time.Duration // a longer timeout is accepted, but the hook is ended after this; 0 if never
@@ -154,6 +165,13 @@ func (e *Editor) UserDir(m Machine) string {
 		return filepath.Join(config, below)
 	}
 	return filepath.Join(m.Home, cmp.Or(e.Files.UserDir, e.Files.Dir))
+}
+
+// InOverridingFile returns the editor as it reads one of Files.Overriding.
+func (e *Editor) InOverridingFile() *Editor {
+	reading := *e
+	reading.Shape.HooksKey = ""
+	return &reading
 }
 
 // CountingTimeout returns how long the editor waits for one of x7's counting hooks.

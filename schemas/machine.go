@@ -38,6 +38,9 @@ func (m Machine) Debugging() bool {
 
 // Getenv returns a variable's value, or "" if it is not set. The last setting wins.
 func (m Machine) Getenv(name string) string {
+	if name == "" {
+		return "" // Windows has entries such as =C:=C:\, which are no variables.
+	}
 	for i := len(m.Env) - 1; i >= 0; i-- {
 		key, value, _ := strings.Cut(m.Env[i], "=")
 		if key == name || m.OS == "windows" && strings.EqualFold(key, name) {

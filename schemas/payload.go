@@ -5,6 +5,8 @@ type Payload struct {
 	Event, Conversation, Subagent, Model string
 	Cwd, Roots                           string
 	Tool, Input, CallID                  string
+	// ModelVar is a variable of the hook's environment that names the model where the payload does not.
+	ModelVar string
 	// Transcript is the path of the conversation's file, in which Transcripts.Model names the model.
 	Transcript string
 	// Agent is set where several editors share one format. It is the field in which the sender names itself.
@@ -56,6 +58,7 @@ type Condition struct {
 	Field, Variable string
 	Is              string // Is gives the whole value as text, such as "true".
 	Contains        string // Contains gives a part of the value.
+	Empty           bool   // Empty makes it hold only if the value is an empty string.
 	Absent          bool   // Absent makes it hold only if there is no value.
 }
 

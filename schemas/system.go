@@ -67,6 +67,7 @@ func (e *Editor) HasSystemScope() bool {
 func (e *Editor) AtSystemScope() *Editor {
 	scoped, system := *e, e.Files.System
 	scoped.Files.Hooks, scoped.Files.Settings, scoped.Files.Local = system.Hooks, system.Settings, ""
+	scoped.Files.Overriding = nil
 	scoped.Shape.HooksKey = cmp.Or(system.HooksKey, e.Shape.HooksKey)
 	return &scoped
 }

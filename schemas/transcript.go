@@ -1,5 +1,7 @@
 package schemas
 
+import "path/filepath"
+
 // Transcripts describes the files in which an editor keeps its conversations. It writes them whether
 // or not its hooks are loaded. Each file holds one JSON record to a line.
 //
@@ -8,6 +10,8 @@ type Transcripts struct {
 	Layout TranscriptLayout
 	Dir    string // the folder above all transcripts
 
+	// Chats is the folder for transcripts within that of a working folder. It is "" if they lie directly there.
+	Chats string
 	// Archive is the folder to which the editor moves the transcripts that the user puts away.
 	Archive string
 	// Index is the JSON file whose "projects" object gives the name under Dir for each working folder.
@@ -29,10 +33,20 @@ type TranscriptLayout int
 
 // The layouts of transcripts. The zero value means that x7 knows of none.
 const (
-	// ByEncodedPath is FOLDER/ID.jsonl, where FOLDER is the working folder with dashes for its punctuation.
+	// ByEncodedPath is FOLDER/CHATS/ID.jsonl, where FOLDER is the working folder with dashes for its punctuation.
 	ByEncodedPath TranscriptLayout = iota + 1
 	// ByDay is YEAR/MONTH/DAY/rollout-TIME-ID.jsonl.
 	ByDay
 	// ByProjectIndex is NAME/chats/*.jsonl, where NAME is in the Index or is a hash of the working folder.
 	ByProjectIndex
+	// ByConversation is ID/events.jsonl.
+	ByConversation
 )
+
+// FileOf returns the transcript of a conversation, or "" if its id does not tell where that is.
+func (t Transcripts) FileOf(userDir, id string) string {
+	if t.Layout != ByConversation || !filepath.IsLocal(id) {
+		return ""
+	}
+	return filepath.Join(userDir, t.Dir, id, "events.jsonl")
+}

@@ -51,6 +51,18 @@ func (w *workplace) payload(event schemas.Event, call toolCall) jsonObject {
 		name, input := tool("shell", "writeFile", jsonObject{"filePath": call.path, "content": call.after})
 		payload = jsonObject{"event": named("UserPromptSubmit", "PreToolUse", "PostToolUse", "TurnComplete"), "session": jsonObject{"cwd": w.dir}}
 		toolFields = jsonObject{"tool": jsonObject{"name": name, "args": input, "callId": call.id}}
+	case "copilot":
+		name, input := tool("bash", "create", jsonObject{"path": call.path, "file_text": call.after})
+		payload = jsonObject{"sessionId": w.conversation, "timestamp": 1798279733911, "cwd": w.dir}
+		toolFields = jsonObject{"toolName": name, "toolArgs": input}
+	case "qwen":
+		name, input := tool("run_shell_command", "write_file", wholeFile)
+		payload = jsonObject{"hook_event_name": named("UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"), "session_id": w.conversation, "cwd": w.dir}
+		toolFields = jsonObject{"tool_name": name, "tool_input": input, "tool_use_id": call.id}
+	case "droid":
+		name, input := tool("Execute", "Create", wholeFile)
+		payload = jsonObject{"hook_event_name": named("UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"), "session_id": w.conversation, "cwd": w.dir}
+		toolFields = jsonObject{"tool_name": name, "tool_input": input}
 	case "opencode", "kilo":
 		name, input := tool("bash", "write", jsonObject{"filePath": call.path, "content": call.after})
 		payload, toolFields = w.agentEvent(event), jsonObject{"tool": jsonObject{"name": name, "input": input, "id": call.id}}
@@ -106,6 +118,8 @@ func (w *workplace) shellEnv() []string {
 		"codex":    {"CODEX_THREAD_ID=" + w.conversation},
 		"gemini":   {"GEMINI_CLI=1"},
 		"cursor":   {"CURSOR_AGENT=1", "CURSOR_CONVERSATION_ID=" + w.conversation},
+		"copilot":  {"COPILOT_CLI=1", "COPILOT_AGENT_SESSION_ID=" + w.conversation},
+		"qwen":     {"QWEN_CODE=1", "QWEN_CODE_SESSION_ID=" + w.conversation},
 		"opencode": {"OPENCODE=1", "OPENCODE_PID=100", "X7_CONVERSATION=" + w.conversation},
 		"kilo":     {"OPENCODE=1", "KILO=1", "KILO_PID=100", "X7_CONVERSATION=" + w.conversation},
 		"pi":       {"PI_CODING_AGENT=true", "PI_SESSION_ID=" + w.conversation},

@@ -35,6 +35,10 @@ type (
 // file. path is for messages. others are the Records of the other bases that share the file: what
 // they want stays, and the last base to leave restores the file.
 func Patch(editor *schemas.Editor, path string, current []byte, want Want, record Record, others ...Record) (Result, error) {
+	isOverriding := want.Overriding || record.Overriding
+	if isOverriding {
+		editor = editor.InOverridingFile()
+	}
 	request := format.Request{
 		Editor: editor, Current: current, Want: want, Record: record,
 		Others: slices.DeleteFunc(slices.Clone(others), Record.Empty),
@@ -47,6 +51,7 @@ func Patch(editor *schemas.Editor, path string, current []byte, want Want, recor
 	if err != nil {
 		return Result{}, fmt.Errorf("%s: %w; correct the file and try again", path, err)
 	}
+	result.Record.Overriding = want.Overriding
 	for i, warning := range result.Warnings {
 		result.Warnings[i] = path + ": " + warning
 	}

@@ -233,7 +233,7 @@ func spells(shape schemas.Shape, handler *jsonedit.Node, h format.Hook) bool {
 		fields = append(fields, format.Field{Key: "type", Value: `"command"`})
 	}
 	if h.Timeout > 0 {
-		fields = append(fields, format.Field{Key: "timeout", Value: fmt.Sprint(int64(h.Timeout / shape.TimeoutUnit))})
+		fields = append(fields, format.Field{Key: shape.Keys.Timeout, Value: fmt.Sprint(int64(h.Timeout / shape.TimeoutUnit))})
 	}
 	for _, override := range h.Overrides {
 		fields = append(fields, format.Field{Key: shape.CommandKeys[override.OS], Value: jsonedit.Quote(override.Command)})

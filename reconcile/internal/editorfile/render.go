@@ -107,6 +107,9 @@ func (r *renderer) withSettings(files []File, settings string) ([]File, error) {
 	if names.Settings == "" {
 		return nil, fmt.Errorf("%s has no JSON settings file for `settings:` to go into: remove that key", r.editor.Title)
 	}
+	if r.paths.scope == desired.ScopeUser {
+		names.Settings = cmp.Or(names.UserSettings, names.Settings)
+	}
 	file := &files[0]
 	if names.Settings != names.Hooks {
 		files = append(files, File{Editor: r.editor, Name: names.Settings})

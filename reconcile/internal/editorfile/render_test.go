@@ -30,11 +30,14 @@ func TestOneDeclarationInEachDialect(t *testing.T) {
 	d := on(schemas.PreTool, "guard", timeout(2*time.Second), runOn("windows", "guard.cmd"),
 		func(h *desired.Hook) { h.Tools = []schemas.ToolKind{schemas.ShellTool} })
 	for editor, want := range map[string]string{
-		"claude": `{"hooks":{"PreToolUse":[{"matcher":"Bash|PowerShell","hooks":[{"type":"command","command":"guard","timeout":2}]}]}}`,
-		"codex":  `{"hooks":{"PreToolUse":[{"matcher":"Bash","hooks":[{"type":"command","command":"guard","commandWindows":"guard.cmd","timeout":2}]}]}}`,
-		"gemini": `{"hooks":{"BeforeTool":[{"matcher":"^(run_shell_command)$","hooks":[{"type":"command","command":"guard","timeout":2000}]}]}}`,
-		"cursor": `{"version":1,"hooks":{"preToolUse":[{"command":"guard","timeout":2,"matcher":"^(Shell)$"}]}}`,
-		"x-code": `{"PreToolUse":[{"command":"guard","commandWindows":"guard.cmd","timeout":2000,"matcher":"^(shell)$"}]}`,
+		"claude":  `{"hooks":{"PreToolUse":[{"matcher":"Bash|PowerShell","hooks":[{"type":"command","command":"guard","timeout":2}]}]}}`,
+		"codex":   `{"hooks":{"PreToolUse":[{"matcher":"Bash","hooks":[{"type":"command","command":"guard","commandWindows":"guard.cmd","timeout":2}]}]}}`,
+		"gemini":  `{"hooks":{"BeforeTool":[{"matcher":"^(run_shell_command)$","hooks":[{"type":"command","command":"guard","timeout":2000}]}]}}`,
+		"cursor":  `{"version":1,"hooks":{"preToolUse":[{"command":"guard","timeout":2,"matcher":"^(Shell)$"}]}}`,
+		"copilot": `{"version":1,"hooks":{"preToolUse":[{"type":"command","command":"guard","powershell":"guard.cmd","timeoutSec":2,"matcher":"^(bash|powershell)$"}]}}`,
+		"qwen":    `{"$version":4,"hooks":{"PreToolUse":[{"matcher":"^(run_shell_command)$","hooks":[{"type":"command","command":"guard","timeout":2000}]}]}}`,
+		"droid":   `{"hooks":{"PreToolUse":[{"matcher":"^(Execute)$","hooks":[{"type":"command","command":"guard","timeout":2}]}]}}`,
+		"x-code":  `{"PreToolUse":[{"command":"guard","commandWindows":"guard.cmd","timeout":2000,"matcher":"^(shell)$"}]}`,
 	} {
 		w := newWorld(t, editor, nil)
 		w.apply(d)

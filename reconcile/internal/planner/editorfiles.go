@@ -50,7 +50,11 @@ func declaredFiles(d *draft, permit permitFunc) ([]editorFile, error) {
 		}
 		d.warn(warnings...)
 		for _, dir := range editorFolders(m, config, editor) {
-			for _, rendered := range renderedFiles {
+			inFolder, err := filesForFolder(d.base, dir, renderedFiles)
+			if err != nil {
+				return nil, err
+			}
+			for _, rendered := range inFolder {
 				name := filepath.Join(dir, filepath.FromSlash(rendered.Name))
 				files = append(files, editorFile{name: name, declared: true, rendered: rendered})
 			}

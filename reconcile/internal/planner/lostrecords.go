@@ -2,6 +2,7 @@ package planner
 
 import (
 	"bytes"
+	"encoding/json"
 	"path/filepath"
 	"slices"
 
@@ -30,7 +31,7 @@ func markLostRecords(files []editorFile) {
 // such a file gets an empty record.
 func guessFileRecord(m schemas.Machine, file editorFile, found entry.Entry, othersRecords []editorfile.Record) editorfile.Record {
 	editor := file.rendered.Editor
-	withoutX7, err := editorfile.Patch(editor, file.path, found.Data, editorfile.Want{}, editorfile.Record{}, othersRecords...)
+	withoutX7, err := editorfile.Patch(editor, file.path, found.Data, editorfile.Want{Overriding: file.rendered.Want.Overriding}, editorfile.Record{}, othersRecords...)
 	readOnly := found.Mode&0o222 == 0
 	if err != nil || bytes.Equal(withoutX7.Data, found.Data) || readOnly {
 		return editorfile.Record{}
@@ -57,17 +58,29 @@ func guessRecords(d *draft, projects schemas.Projects, permit permitFunc) state.
 	}
 	for _, editor := range config.Editors {
 		for _, dir := range editorFolders(d.request.Machine, config, editor) {
-			path := schemas.RealPath(filepath.Join(dir, filepath.FromSlash(editorfile.HooksFile(editor))))
-			found, _ := disk.ReadAtMost(path, editorfile.MaxSize) // x7 cannot have written a file that it cannot read.
-			_, known := guess.Files[path]
-			if !known && bytes.Contains(found.Data, []byte("x7")) && permit(path) == nil {
-				guess.Files[path] = state.FileRecord{Editor: editor.Name}
+			for name, record := range possibleHooksFiles(editor) {
+				path := schemas.RealPath(filepath.Join(dir, filepath.FromSlash(name)))
+				found, _ := disk.ReadAtMost(path, editorfile.MaxSize) // x7 cannot have written a file that it cannot read.
+				_, known := guess.Files[path]
+				if !known && bytes.Contains(found.Data, []byte("x7")) && permit(path) == nil {
+					guess.Files[path] = record
+				}
 			}
 		}
 	}
 	d.warnf("x7 has no record of what the base %s installed. It takes its own commands out of the files that it can find, "+
 		"and leaves declared hooks and settings, which it cannot tell from yours.", d.base.Dir)
 	return guess
+}
+
+// possibleHooksFiles returns the files that may hold an editor's hooks, each with a record that tells only its shape.
+func possibleHooksFiles(editor desired.Editor) map[string]state.FileRecord {
+	files := map[string]state.FileRecord{editorfile.HooksFile(editor): {Editor: editor.Name}}
+	for _, name := range schemas.EditorNamed(editor.Name).Files.Overriding {
+		record, _ := json.Marshal(editorfile.Record{Overriding: true}) // A Record holds nothing that JSON cannot.
+		files[name] = state.FileRecord{Editor: editor.Name, Record: record}
+	}
+	return files
 }
 
 // likelyConfig returns the editors and repositories where the base may have installed hooks. Without

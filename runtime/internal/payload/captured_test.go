@@ -1,6 +1,7 @@
 package payload
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -46,6 +47,41 @@ func withOriginal(edits []Edit, original string) []Edit {
 	return edits
 }
 
+// callsOfOneScript returns the calls of the agents that were captured while they played the same script.
+func callsOfOneScript() map[string]Call {
+	const edit, shell, ms = schemas.EditTool, schemas.ShellTool, time.Millisecond
+	var (
+		create   = Call{Kind: edit, Edits: wholeFile("new.txt", "first = 1\nsecond = 2\nthird = 3\n")}
+		replace  = Call{Kind: edit, Edits: replacement("new.txt", "second = 2", "second = 22")}
+		patch    = Call{Kind: edit, Edits: wholeFile("p.txt", "one\ntwo\n")}
+		mismatch = Call{Kind: edit, Edits: replacement("new.txt", "nope", "x"), Failed: true}
+		command  = Call{Kind: shell, Command: `printf 'fourth = 4\nfifth = 5\n' >> a.txt`}
+		bySub    = Call{Kind: shell, Command: "env > /home/dev/repo/sub.env"}
+	)
+	timed := func(call Call, took time.Duration) Call {
+		call.Took = took
+		return call
+	}
+	return map[string]Call{
+		"copilot/preToolUse.create": create, "copilot/postToolUse.create": create,
+		"copilot/preToolUse.edit": replace, "copilot/postToolUse.edit": replace, "copilot/postToolUseFailure.edit": mismatch,
+		"copilot/preToolUse.apply_patch": patch, "copilot/postToolUse.apply_patch": patch,
+		"copilot/preToolUse.bash": command, "copilot/postToolUse.bash": command,
+		"copilot/postToolUse.bash-exit3": {Kind: shell, Command: "exit 3"},
+
+		"qwen/PreToolUse.write_file": create, "qwen/PostToolUse.write_file": timed(create, 262*ms),
+		"qwen/PreToolUse.edit": replace, "qwen/PostToolUse.edit": timed(replace, 310*ms), "qwen/PostToolUseFailure.edit": timed(mismatch, 96*ms),
+		"qwen/PreToolUse.run_shell_command": command, "qwen/PostToolUse.run_shell_command": timed(command, 907*ms),
+		"qwen/PreToolUse.run_shell_command-subagent": bySub, "qwen/PostToolUse.run_shell_command-subagent": timed(bySub, 229*ms),
+		"qwen/PostToolUseFailure.run_shell_command": {Kind: shell, Command: "exit 3", Failed: true, Took: 136 * ms},
+
+		"droid/PreToolUse.Create": create, "droid/PostToolUse.Create": create,
+		"droid/PreToolUse.Edit": replace, "droid/PostToolUse.Edit": replace,
+		"droid/PreToolUse.ApplyPatch": patch, "droid/PostToolUse.ApplyPatch": patch,
+		"droid/PreToolUse.Execute": command, "droid/PostToolUse.Execute": command,
+	}
+}
+
 func TestEveryCapturedCall(t *testing.T) {
 	const (
 		edit, shell, ms = schemas.EditTool, schemas.ShellTool, time.Millisecond
@@ -89,6 +125,7 @@ func TestEveryCapturedCall(t *testing.T) {
 		"gemini/BeforeTool.write_file.relative": {Kind: edit, Edits: wholeFile("rel.txt", "x\n")},
 		"gemini/AfterTool.write_file.relative":  {Kind: edit, Edits: wholeFile("rel.txt", "x\n")},
 	}
+	maps.Copy(calls, callsOfOneScript())
 	for name, want := range calls {
 		got := parseCaptured(t, name).Call
 		if got != nil && want.ID == "" {
@@ -140,18 +177,5 @@ func TestACallWithNoIDIsKnownByItsInput(t *testing.T) {
 			t.Errorf("%s is %q before and %q after", tool, before.ID, after.ID)
 		}
 		ids[before.ID] = true
-	}
-}
-
-func TestCopilotRunningClaudesHooks(t *testing.T) {
-	for name, want := range map[string][]Edit{
-		"Write":      wholeFile("new.txt", "first = 1\nsecond = 2\nthird = 3\n"),
-		"Edit":       replacement("new.txt", "second = 2", "second = 22"),
-		"Edit-patch": wholeFile("p.txt", "one\ntwo\n"),
-	} {
-		got := parse(t, "claude", readFile(t, "testdata/copilot-via-claude", "PreToolUse."+name)).Call.Edits
-		if diff := cmp.Diff(want, got); diff != "" {
-			t.Errorf("%s:\n%s", name, diff)
-		}
 	}
 }

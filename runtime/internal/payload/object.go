@@ -64,6 +64,9 @@ func (o object) meets(condition schemas.Condition, m schemas.Machine) bool {
 	if condition.Absent {
 		return !present
 	}
+	if condition.Empty {
+		return present && text == ""
+	}
 	return present && (condition.Is == "" || text == condition.Is) && strings.Contains(text, condition.Contains)
 }
 

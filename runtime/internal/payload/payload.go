@@ -5,6 +5,7 @@
 package payload
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -54,7 +55,7 @@ func readEvent(doc object, from sender, m schemas.Machine) Event {
 	event := Event{
 		Editor:       from.editor,
 		Conversation: doc.text(fields.Conversation),
-		Model:        doc.text(fields.Model),
+		Model:        cmp.Or(doc.text(fields.Model), m.Getenv(fields.ModelVar)),
 		Dirs:         workingDirs(doc, fields, m),
 	}
 	if from.editor == nil {
@@ -62,7 +63,7 @@ func readEvent(doc object, from sender, m schemas.Machine) Event {
 	}
 	event.Subagent = doc.text(fields.Subagent)
 	if event.Subagent == "" {
-		event.Transcript = doc.text(fields.Transcript)
+		event.Transcript = cmp.Or(doc.text(fields.Transcript), from.editor.Transcripts.FileOf(from.editor.UserDir(m), event.Conversation))
 	}
 	calls := callReader{doc: doc, from: from, machine: m, paths: pathResolver{m.OS, event.Dirs[0]}}
 	var commandDir string

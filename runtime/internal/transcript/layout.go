@@ -39,7 +39,9 @@ func folders(format schemas.Transcripts, userDir, root string, since time.Time) 
 	top := filepath.Join(userDir, format.Dir)
 	switch format.Layout {
 	case schemas.ByEncodedPath:
-		return encodedFolders(top, root)
+		return encodedFolders(top, format.Chats, root)
+	case schemas.ByConversation:
+		return activeFolders(format, userDir, since)
 	case schemas.ByDay:
 		return append(dayFolders(top, since), archiveFolders(filepath.Join(userDir, format.Archive), since)...)
 	case schemas.ByProjectIndex:
@@ -64,19 +66,19 @@ func idInName(layout schemas.TranscriptLayout, name string) string {
 
 // encodedFolders returns the folders whose names could stand for root or a folder beneath it.
 // The encoding cannot tell repo/sub from repo-sub, so only the files inside can settle it.
-func encodedFolders(top, root string) []folder {
+func encodedFolders(top, chats, root string) []folder {
 	prefix := encodePath(strings.TrimRight(root, `/\`))
 	prefix = prefix[:min(len(prefix), maxEncodedName)]
 
 	var found []folder
 	for _, entry := range list(top) {
-		name := entry.Name()
+		name := encodePath(entry.Name()) // Some editors replace only the slashes.
 		// Windows spells one path in either letter case.
 		if len(name) < len(prefix) || !strings.EqualFold(name[:len(prefix)], prefix) {
 			continue
 		}
 		if len(name) == len(prefix) || name[len(prefix)] == '-' {
-			found = append(found, folder{path: filepath.Join(top, name)})
+			found = append(found, folder{path: filepath.Join(top, entry.Name(), chats)})
 		}
 	}
 	return found
@@ -94,6 +96,18 @@ func encodePath(path string) string {
 		}
 	}
 	return name.String()
+}
+
+// activeFolders returns the folders of the conversations whose transcripts have changed after since.
+func activeFolders(format schemas.Transcripts, userDir string, since time.Time) []folder {
+	var found []folder
+	for _, entry := range list(filepath.Join(userDir, format.Dir)) {
+		file := format.FileOf(userDir, entry.Name())
+		if modified(file).After(since) {
+			found = append(found, folder{path: filepath.Dir(file)})
+		}
+	}
+	return found
 }
 
 // dayFolders returns the folders of the days from maxResumeDays before since, up to the latest.

@@ -13,6 +13,9 @@ type Record struct {
 	// Whole is set for a file that x7 owns whole. The other fields describe a merged file.
 	Whole *WholeFile `json:"whole,omitempty"`
 
+	// Overriding is as in Want.
+	Overriding bool `json:"overriding,omitempty"`
+
 	Handlers []Claim        `json:"handlers,omitempty"`
 	Settings []SettingClaim `json:"settings,omitempty"`
 	// Displaced holds the handlers that were removed in favour of a wanted one.

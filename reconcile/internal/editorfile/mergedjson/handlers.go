@@ -193,7 +193,7 @@ func (e *handlerEdits) dropIfSurplus(edits *eventEdits, m matching, s *slot) {
 	}
 	edits.drop(s)
 	recordLost := e.request.Want.Empty() && e.request.Record.Empty() && !e.sweep.legacy
-	if recordLost && e.request.Editor.Shape.Version == 0 && len(e.hooksPath()) > 0 {
+	if recordLost && (e.request.Editor.Shape.Version == 0 || e.request.Editor.Shape.Migrates) && len(e.hooksPath()) > 0 {
 		// Without a Record, assume that x7 created the hooks object, so that it is removed once empty.
 		e.file.markCreated(e.hooksPath())
 	}

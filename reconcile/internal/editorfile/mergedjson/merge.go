@@ -33,7 +33,7 @@ func merge(request format.Request, sweep sweep) (format.Result, error) {
 	if err != nil {
 		return format.Result{}, err
 	}
-	wantedSettings := settingsOf(request.Editor.Shape, request.Want)
+	wantedSettings := settingsOf(request)
 	file, err := openTree(request)
 	if err != nil {
 		return format.Result{}, err

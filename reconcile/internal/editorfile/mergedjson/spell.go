@@ -1,6 +1,8 @@
 package mergedjson
 
 import (
+	"bytes"
+	"slices"
 	"strconv"
 
 	"github.com/x7-code-line/x7/reconcile/internal/editorfile/format"
@@ -21,7 +23,8 @@ func spellHandlers(shape schemas.Shape, hooks []format.Hook) ([]format.Handler, 
 			fields.set(shape.CommandKeys[override.OS], jsonedit.Quote(override.Command))
 		}
 		if hook.Timeout > 0 {
-			fields.set(shape.Keys.Timeout, strconv.FormatFloat(float64(hook.Timeout)/float64(shape.TimeoutUnit), 'f', -1, 64))
+			units := max(float64(hook.Timeout)/float64(shape.TimeoutUnit), float64(shape.SecondsBelow))
+			fields.set(shape.Keys.Timeout, strconv.FormatFloat(units, 'f', -1, 64))
 		}
 		for _, field := range hook.Fields {
 			fields.set(field.Key, field.Value)
@@ -38,12 +41,13 @@ func spellHandlers(shape schemas.Shape, hooks []format.Hook) ([]format.Handler, 
 }
 
 // settingsOf returns the members that the editor requires, followed by the leaves of the declared settings.
-func settingsOf(shape schemas.Shape, want format.Want) []format.Setting {
+func settingsOf(request format.Request) []format.Setting {
+	shape, want := request.Editor.Shape, request.Want
 	var settings []format.Setting
 	require := func(key, value string) {
 		settings = append(settings, format.Setting{Path: jsonedit.Path{key}, Role: format.Required, Value: value})
 	}
-	if len(want.Hooks) > 0 && shape.Version > 0 {
+	if needsVersion(request) {
 		require(shape.Keys.Version, strconv.Itoa(shape.Version))
 	}
 	for _, member := range jsonedit.Value(want.Required).Children() {
@@ -53,6 +57,20 @@ func settingsOf(shape schemas.Shape, want format.Want) []format.Setting {
 		settings = append(settings, leavesOf(nil, jsonedit.Value(want.Settings))...)
 	}
 	return settings
+}
+
+// needsVersion reports whether x7 sees to the file's version. In a file of the user's, a version that
+// x7 added would keep the editor from converting the older settings there.
+func needsVersion(request format.Request) bool {
+	shape := request.Editor.Shape
+	if !shape.Migrates {
+		return shape.Version > 0 && len(request.Want.Hooks) > 0
+	}
+	isNew := len(bytes.TrimSpace(request.Current)) == 0
+	hasAddedIt := slices.ContainsFunc(request.Records(), func(r format.Record) bool {
+		return slices.ContainsFunc(r.Settings, func(c format.SettingClaim) bool { return c.Role == format.Required })
+	})
+	return !request.Want.Empty() && (isNew || hasAddedIt)
 }
 
 // leavesOf returns the leaves of a value at path, in their declared order, each once.
