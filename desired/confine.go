@@ -26,9 +26,15 @@ func (l *loader) confine(state *State, chosenFolders []string) (*confine.Confine
 }
 
 func writeTargets(m schemas.Machine, state *State) []confine.Target {
+	repoFolders := repos.Folders(state.Repos...)
+	for _, rule := range state.Coverage {
+		if !rule.Exclude {
+			repoFolders = append(repoFolders, rule.Folder(m))
+		}
+	}
 	targets := []confine.Target{
 		{Key: "base", Folders: []string{state.Base}, Files: []string{schemas.StateDir(state.Base)}},
-		{Key: "repos", Folders: repos.Folders(state.Repos...)},
+		{Key: "repos", Folders: repoFolders},
 	}
 	for _, editor := range state.Editors {
 		target := confine.Target{Key: layers.Key("editors").Child(editor.Name, "scope"), Files: editorFiles(m, editor, state)}
@@ -49,6 +55,9 @@ func editorFiles(m schemas.Machine, editor Editor, state *State) []string {
 	description := schemas.EditorNamed(editor.Name)
 	files, dirs := description.Files, []string{}
 	switch editor.Scope {
+	case ScopeSystem:
+		files = description.AtSystemScope().Files
+		dirs = append(dirs, files.System.Dir.On(m))
 	case ScopeUser:
 		dirs = append(dirs, description.UserDir(m))
 	case ScopeBase:

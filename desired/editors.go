@@ -18,7 +18,9 @@ func (l *loader) resolveEditors(base string) []Editor {
 	for _, description := range schemas.Editors() {
 		config, isNamed := l.merged.Config.Editors[description.Name]
 		if isNamed || (description.Default && !l.merged.IsSet("editors")) {
-			if base == l.source.UserDir {
+			if isForEveryUser(l.merged) {
+				config.Scope = cmp.Or(config.Scope, string(scopeForEveryUser(description, config)))
+			} else if base == l.source.UserDir {
 				config.Scope = cmp.Or(config.Scope, string(scopeForReadOnlyFile(description, config)))
 			}
 			editors = append(editors, l.resolveEditor(description, config))
@@ -48,9 +50,12 @@ func (l *loader) resolveEditor(description *schemas.Editor, config schemas.Edito
 		at := l.merged.Position(key.Child("local"))
 		if description.Files.Local == "" {
 			l.problems.Fail(at, "%s has no local file for hooks: remove local", description.Title)
-		} else if editor.Scope == ScopeUser {
+		} else if editor.Scope == ScopeUser || editor.Scope == ScopeSystem {
 			l.problems.Fail(at, "%s reads %s only in a project: remove local, or use scope base or repos", description.Title, description.Files.Local)
 		}
+	}
+	if editor.Scope == ScopeSystem {
+		description = description.AtSystemScope()
 	}
 	if editor.Settings != nil {
 		l.checkSettings(description, key.Child("settings"), editor.Settings)
@@ -63,13 +68,20 @@ func (l *loader) resolveEditor(description *schemas.Editor, config schemas.Edito
 }
 
 func (l *loader) resolveScope(description *schemas.Editor, written string, at problem.Position) Scope {
-	scopes := []string{string(ScopeBase), string(ScopeRepos), string(ScopeUser)}
+	scopes := []string{string(ScopeBase), string(ScopeRepos), string(ScopeUser), string(ScopeSystem)}
 	scope := cmp.Or(Scope(strings.ToLower(written)), ScopeBase)
 	if !slices.Contains(scopes, string(scope)) {
 		l.problems.Fail(at, "unknown scope %q; %s", written, problem.Suggest(written, scopes))
 	}
 	if scope == ScopeUser && description.Files.NoUserScope {
 		l.problems.Fail(at, "%s has no user scope that x7 can write: use scope base or repos", description.Title)
+	}
+	if scope == ScopeSystem && !description.HasSystemScope() {
+		l.problems.Fail(at, "%s has no machine-wide file that x7 can write: use scope repos", description.Title)
+	}
+	if (scope == ScopeBase || scope == ScopeUser) && isForEveryUser(l.merged) {
+		l.problems.Fail(at, "a file with scope system serves every user, so it cannot also use scope %s: give %s scope system or repos, or move it to another file",
+			scope, description.Name)
 	}
 	return scope
 }

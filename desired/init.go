@@ -17,6 +17,7 @@ type InitOptions struct {
 	Machine schemas.Machine
 	File    string // File is the value of -f. Without it, the file goes in the repository's root, or else the working folder.
 	User    bool   // User asks for the personal file, with hooks at user scope.
+	System  bool   // System asks for the machine's file, with hooks for every user.
 }
 
 // Init starts a commented x7.yaml for the editors found on the machine, with its JSON Schema beside
@@ -35,9 +36,11 @@ func Init(options InitOptions) (*State, error) {
 		return nil, err
 	}
 
-	reposEntry, scope := chooseReposAndScope(options, src.Dir)
-	editors := starter.Editors(m, src.Dir, scope == ScopeUser)
-	text := []byte(starter.Text(reposEntry, editors, string(scope)))
+	text := []byte(starter.SystemText())
+	if !options.System {
+		reposEntry, scope := chooseReposAndScope(options, src.Dir)
+		text = []byte(starter.Text(reposEntry, starter.Editors(m, src.Dir, scope == ScopeUser), string(scope)))
+	}
 	l, err := newLoader(m, src, map[string][]byte{src.File: text})
 	if err != nil {
 		return nil, err
@@ -46,7 +49,7 @@ func Init(options InitOptions) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
-	if reposEntry == "" {
+	if !state.Counts() {
 		state.Warnings = append(state.Warnings, "no repository is counted yet: list some under repos in "+src.File)
 	}
 	if options.User {
@@ -66,6 +69,9 @@ func newFilePath(options InitOptions) string {
 	m := options.Machine
 	if options.User && options.File == "" {
 		return source.PersonalFile(m)
+	}
+	if options.System && options.File == "" {
+		return schemas.SystemConfig(m)
 	}
 	if path := source.NamedFile(m, options.File); path != "" {
 		return path

@@ -19,6 +19,8 @@ type Options struct {
 	// ReadOnly is for a caller that writes no file. The file is then taken as it stands: a tracked
 	// one is not confined, and a linked worktree's is its own.
 	ReadOnly bool
+	// Base, if File is empty, names an installed base. What that was applied from is loaded, with no search.
+	Base string
 }
 
 // Load finds the configuration, merges its layers and checks it. The error lists every mistake.
@@ -48,6 +50,7 @@ func Load(options Options) (*State, error) {
 		}
 		state.Enabled = l.merged.Config.Enabled
 	}
+	state.Named = src.IsNamed
 	state.confinement, err = l.confine(state, nil)
 	if err != nil {
 		return nil, err
@@ -56,7 +59,7 @@ func Load(options Options) (*State, error) {
 		return nil, err
 	}
 	state.Warnings = append(state.Warnings, legacy.WarnOfDroppedProjects(m, state.Base, l.merged, state.Repos)...)
-	if source.NamedFile(m, options.File) == "" {
+	if !state.Named && options.Base == "" {
 		state.Warnings = append(state.Warnings, warnOfUnexpectedSource(m, src, state)...)
 	}
 	if err := state.addEdits(pending); err != nil {
@@ -71,12 +74,12 @@ func warnOfUnexpectedSource(m schemas.Machine, src source.Source, state *State) 
 	if src.LostFile != "" {
 		return []string{src.LostFile + " no longer exists, so the defaults serve: put it back to keep what it declared"}
 	}
-	if !src.Trusted || len(state.Repos) == 0 {
+	if !src.Trusted || !state.Counts() {
 		return nil
 	}
 	repo, inRepo := schemas.FindRepository(m.Dir)
 	isCounted := slices.ContainsFunc(state.Repos, func(counted schemas.Repository) bool { return counted.CommonDir == repo.CommonDir })
-	if !inRepo || isCounted || paths.Within(repo.Root, src.Dir) {
+	if !inRepo || isCounted || state.Coverage.Covers(m, repo) || paths.Within(repo.Root, src.Dir) {
 		return nil
 	}
 	return []string{fmt.Sprintf("%s does not count this repository: add it with `x7 addDir --dir %s`, or give it a file of its own with `x7 init`",

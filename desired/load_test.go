@@ -44,6 +44,7 @@ func TestEveryKey(t *testing.T) {
 	w.same(w.roots(state), []string{"$W/repo", "$W/home/work/svc-a"})
 	w.same(state, &State{
 		File: w.path("repo/x7.yaml"), Base: w.root, Repos: state.Repos, Notes: true, Binary: "x7", Ignore: []string{"fixtures/**"},
+		Coverage: schemas.Coverage{{Start: "~/work", Pattern: "svc-*"}},
 		Editors: []Editor{
 			{Name: "cursor", Scope: ScopeBase},
 			{Name: "codex", Scope: ScopeUser},

@@ -57,8 +57,11 @@ func (l *loader) resolve() (*State, error) {
 	if state.Base == l.source.UserDir {
 		defaultRepoAround = l.source.Dir
 	}
-	state.Repos = l.repoResolver().All(defaultRepoAround, hasReposScope(state.Editors))
+	state.Repos, state.Coverage = l.repoResolver().All(defaultRepoAround, hasReposScope(state.Editors))
 	state.Hooks = l.resolveHooks(state.Editors)
+	if isForEveryUser(l.merged) {
+		l.prepareForEveryUser(state)
+	}
 	if err := l.problems.Err(); err != nil {
 		return nil, err
 	}
@@ -83,15 +86,21 @@ func (l *loader) explicitDefaults(state *State) []string {
 func (l *loader) repoResolver() repos.Resolver {
 	return repos.Resolver{
 		Machine: l.machine, Merged: l.merged, Problems: l.problems,
-		File: l.source.File, Dir: l.source.Dir, AllowMissing: l.allowMissingRepos,
+		File: l.source.File, Dir: l.source.Dir, AllowMissing: l.allowMissingRepos, ForEveryUser: isForEveryUser(l.merged),
 	}
 }
 
 func (l *loader) resolveBase() string {
+	if isForEveryUser(l.merged) {
+		return schemas.SystemBase(l.machine)
+	}
 	written := l.merged.Config.Base
 	base := schemas.RealPath(paths.Absolute(l.machine, l.source.Dir, written))
 	if cause := paths.WhyNotFolder(base); cause != "" && l.merged.IsSet("base") {
 		l.problems.Fail(l.merged.Position("base"), "base: %s %s%s", base, cause, paths.Hint(l.machine, written))
+	}
+	if base == schemas.SystemBase(l.machine) || base == schemas.UserSideOfSystem(l.machine) {
+		l.problems.Fail(l.merged.Position("base"), "base: x7 keeps %s for scope: system; choose another folder", base)
 	}
 	if base == l.source.Dir {
 		return l.source.DefaultBase(l.machine)

@@ -22,13 +22,15 @@ import (
 type State struct {
 	File    string // File is the x7.yaml, or "" when the defaults serve.
 	Base    string
-	Repos   []schemas.Repository // Repos lists each counted repository once. With none, no counting hooks are installed.
+	Repos   []schemas.Repository // Repos lists each counted repository once. At system scope it is empty.
 	Editors []Editor             // Editors follows the order of schemas.Editors.
 	Hooks   []Hook               // Hooks follows the order of their declaration.
 	Enabled bool
 	Notes   bool
 	Binary  string   // Binary is how hooks name x7: a program on PATH, a path from / or ~, or "" for the launcher.
 	Ignore  []string // Ignore holds doublestar globs that start at a repository's root.
+	// Coverage holds the globs of `repos`, which also cover the repositories that appear later.
+	Coverage schemas.Coverage
 	// Explicit lists the settings that are set to their default. These override another file that covers a
 	// repository, where a setting that is left out does not.
 	Explicit []string
@@ -41,7 +43,15 @@ type State struct {
 
 	Warnings []string
 
+	// Named is set if the user named File, which lets a tracked file reach outside its repository.
+	Named bool `json:"-"`
+
 	confinement *confine.Confinement // confinement is nil unless the file may have come with a clone.
+}
+
+// Counts reports whether counting hooks are wanted: for a repository that exists, or for one yet to come.
+func (s *State) Counts() bool {
+	return len(s.Repos) > 0 || len(s.Coverage) > 0
 }
 
 // Edit is a change to one of x7's own configuration files, for the reconciler to write.
@@ -63,11 +73,12 @@ func (s *State) addEdits(pending *edits.Pending) error {
 // Scope says where an editor's file goes.
 type Scope string
 
-// The scopes put the file in the base, in each repository, or in the user's folder.
+// The scopes put the file in the base, in each repository, in the user's folder, or where it serves every user.
 const (
-	ScopeBase  Scope = "base"
-	ScopeRepos Scope = "repos"
-	ScopeUser  Scope = "user"
+	ScopeBase   Scope = "base"
+	ScopeRepos  Scope = "repos"
+	ScopeUser   Scope = "user"
+	ScopeSystem Scope = "system"
 )
 
 // Editor is one configured editor.

@@ -13,6 +13,7 @@ func Apply(options PlanOptions) (*Plan, error) {
 	if err := options.validate(); err != nil {
 		return nil, err
 	}
+	options = options.forItsBase()
 	a := applier.Applier{Machine: options.Machine, Progress: options.Progress, Fault: options.fault}
 	planned, err := a.PlanAndApply(options.mode(), options.request(), options.baseDir())
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/journal"
 	"github.com/x7-code-line/x7/reconcile/internal/planner"
 	"github.com/x7-code-line/x7/reconcile/internal/state"
+	"github.com/x7-code-line/x7/reconcile/internal/systemwide"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -31,7 +32,8 @@ const (
 // PlanOptions says what to plan.
 type PlanOptions struct {
 	Machine schemas.Machine
-	// State is what the machine should have. Destroy and Undo need only Base.
+	// State is what the machine should have. Destroy and Undo need only Base, and so does
+	// schemas.UserSideOfSystem, which has no x7.yaml of its own.
 	State *desired.State
 	Base  string
 	Only  Part
@@ -65,7 +67,11 @@ func NewPlan(options PlanOptions) (*Plan, error) {
 	if err := options.validate(); err != nil {
 		return nil, err
 	}
+	options = options.forItsBase()
 	dir := options.baseDir()
+	if systemwide.LacksRights(options.Machine) && !options.TrackedOnly {
+		return checkSystem(options)
+	}
 	base, err := state.ReadBase(options.Machine, dir)
 	if err != nil {
 		if !options.TrackedOnly {
@@ -93,7 +99,7 @@ func (o PlanOptions) validate() error {
 		return errors.New("PlanOptions.Undo, Destroy and Only exclude each other")
 	case o.TrackedOnly && (takesBack || o.Only != Everything):
 		return errors.New("PlanOptions.TrackedOnly excludes Undo, Destroy and Only")
-	case o.State == nil && (o.Base == "" || !takesBack):
+	case o.State == nil && (o.Base == "" || !takesBack) && !o.followsSystem():
 		return errors.New("PlanOptions has no State: get one from desired.Load")
 	}
 	return nil
@@ -110,6 +116,8 @@ func (o PlanOptions) mode() planner.Mode {
 		return planner.Undo
 	case o.TrackedOnly:
 		return planner.Check
+	case o.followsSystem():
+		return planner.FollowSystem
 	case o.Only == OnlySwitch:
 		return planner.Switch
 	case o.Only == OnlyRepos:

@@ -10,12 +10,24 @@ import (
 type Base struct {
 	Dir      string
 	StateDir string
+	// Projects are the repositories that have the base's git hooks.
 	Projects []Project
+
+	standing AppliedCoverage // This holds the base's globs.
+	home     string          // This is what ~ stands for in them.
+	// followsSystem is set for UserSideOfSystem, which counts what the system installation covers now.
+	followsSystem bool
 }
 
 // Counts reports whether the base counts this repository.
 func (b Base) Counts(repo Repository) bool {
-	return slices.ContainsFunc(b.Projects, func(p Project) bool { return p.GitDir == repo.CommonDir })
+	isListed := func(p Project) bool { return p.GitDir == repo.CommonDir }
+	return b.Covers(repo) || (!b.followsSystem && slices.ContainsFunc(b.Projects, isListed))
+}
+
+// Covers reports whether the base takes the repository in unasked, so that it counts from the first hook on.
+func (b Base) Covers(repo Repository) bool {
+	return b.standing.Rules.Covers(Machine{Home: b.home}, repo) && IsOwnRepository(repo)
 }
 
 // BaseCounting returns the first of Bases that counts the repository. BasesCounting returns them all.
@@ -56,7 +68,8 @@ func basesCounting(m Machine, repo Repository) iter.Seq[Base] {
 //  4. INIT_CWD itself;
 //  5. the folders above m.Dir;
 //  6. the folders above INIT_CWD;
-//  7. the base list, the newest first.
+//  7. the base list, the newest first;
+//  8. UserSideOfSystem, if the machine has an installation at system scope.
 //
 // A state folder found by searching (2, 4, 5 and 6) may have come with a clone, so it is used only
 // if it is on the base list.
@@ -96,6 +109,7 @@ func Bases(m Machine) iter.Seq[Base] {
 				return
 			}
 		}
+		offer(UserSideOfSystem(m))
 	}
 }
 
@@ -108,7 +122,18 @@ func resolve(dir, path string) string {
 
 // OpenBase returns the base in dir, if x7 is applied there. The caller must have a reason to trust dir.
 func OpenBase(m Machine, dir string) (Base, bool) {
-	base := Base{Dir: dir, StateDir: StateDir(dir)}
+	base, isInstalled := openWithoutProjects(m, dir)
+	if isInstalled {
+		base.Projects = readProjects(m, base)
+	}
+	return base, isInstalled
+}
+
+func openWithoutProjects(m Machine, dir string) (Base, bool) {
+	if filepath.Base(dir) == userSideName && dir == UserSideOfSystem(m) {
+		return openUserSide(m, dir)
+	}
+	base := Base{Dir: dir, StateDir: StateDir(dir), home: m.Home}
 	if !exists(filepath.Join(base.StateDir, InstallFile)) {
 		// After `git init` in a base, its state stays where it was until the next apply.
 		base.StateDir = filepath.Join(dir, visibleStateDir)
@@ -116,8 +141,19 @@ func OpenBase(m Machine, dir string) (Base, bool) {
 			return Base{}, false
 		}
 	}
-	base.Projects = readProjects(m, base)
+	base.standing, _ = readCoverage(filepath.Join(base.StateDir, CoverageFile))
 	return base, true
+}
+
+// openListed returns the installed bases on the base list, without their Projects.
+func openListed(m Machine) []Base {
+	var bases []Base
+	for _, dir := range ListedBases(m) {
+		if base, isInstalled := openWithoutProjects(m, dir); isInstalled {
+			bases = append(bases, base)
+		}
+	}
+	return bases
 }
 
 // basesOfRepository returns the bases that the git folder around dir vouches for: the one that its

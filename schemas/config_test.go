@@ -91,7 +91,7 @@ func configSchemaFromStructs(t *testing.T) *jsonschema.Schema {
 		"switch":     anyOf(&schema{Type: "boolean"}, &schema{Enum: []any{0, 1}}, &schema{Type: "string", Pattern: "^" + anyCase("true", "false", "yes", "no", "y", "n", "on", "off", "0", "1") + "$"}),
 		"editorName": words(editors...),
 		"editorMap":  byEditor(func() *schema { return ref("editor") }),
-		"editor":     infer(reflect.TypeFor[EditorConfig](), map[string]*schema{"scope": anyOf(words("base", "repos", "user"), null())}),
+		"editor":     infer(reflect.TypeFor[EditorConfig](), map[string]*schema{"scope": anyOf(words("base", "repos", "user", "system"), null())}),
 		"event": anyOf(&schema{Enum: asEnum(events)},
 			&schema{Type: "string", Pattern: "^" + anyCase(append(editors, "git")...) + ` *: *[^ ,:]+$`}),
 		"tool": words(string(ShellTool), string(EditTool), string(MCPTool)),

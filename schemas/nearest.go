@@ -52,8 +52,8 @@ func kindOfBase(m Machine, repo Repository, base string) int {
 	}
 	around, _ := FindRepository(base)
 	mainTree := filepath.Dir(repo.CommonDir)
-	switch system := SystemBase(m); {
-	case base == system || base == UserBase(m, system):
+	switch {
+	case base == UserSideOfSystem(m) || base == UserBase(m, RealPath(filepath.Dir(SystemConfig(m)))):
 		return forSystemFile
 	case holds(userBasesDir(m), base):
 		return forReadOnlyFile
@@ -81,6 +81,9 @@ func SettingsFor(m Machine, repo Repository) (HookState, error) {
 	for _, base := range slices.Backward(BasesCounting(m, repo)) {
 		nearer := HookState{GitHooksEnabled: true}
 		err := ReadState(filepath.Join(base.StateDir, HookStateFile), &nearer)
+		if base.followsSystem && (err == nil || errors.Is(err, fs.ErrNotExist)) {
+			nearer, err = systemSettings(m, nearer)
+		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return settings, err
 		}

@@ -88,6 +88,9 @@ func (p Project) SeenFrom(written, here Origin) Project {
 
 // Install reads the base's install.json, with the path of its x7.yaml as this machine sees it.
 func (b Base) Install(m Machine) (Install, error) {
+	if b.standing.File != "" {
+		return Install{FormatVersion: FormatVersion, Config: b.standing.File}, nil
+	}
 	var install Install
 	err := ReadState(filepath.Join(b.StateDir, InstallFile), &install)
 	install.Config = install.Origin.Translate(install.Config, OriginOf(m, b.Dir))

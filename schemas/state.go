@@ -91,7 +91,7 @@ func BaseListPath(m Machine) string {
 
 // ReadState reads one of the files above over the defaults in doc. A missing file gives an error
 // that wraps fs.ErrNotExist. One from a newer x7 is refused.
-func ReadState[T Install | Projects | HookState | BaseList](path string, doc *T) error {
+func ReadState[T Install | Projects | HookState | BaseList | AppliedCoverage](path string, doc *T) error {
 	data, err := readCurrent(path)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package schemas
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -72,15 +73,71 @@ func (e *Editor) AtSystemScope() *Editor {
 	return &scoped
 }
 
-// SystemBase returns the folder of the machine-wide x7.yaml. It is also the base of the machine's one
-// installation at system scope, whichever file that is applied from. On Windows it is not under
-// ProgramData, where any user may make a folder.
-func SystemBase(m Machine) string {
-	return SystemPath{Linux: "/etc/x7", Darwin: "/etc/x7", Windows: "%ProgramFiles%/x7"}.On(m)
+// SystemConfig returns the machine-wide x7.yaml. On Windows it is not under ProgramData, where any
+// user may make a folder.
+func SystemConfig(m Machine) string {
+	return SystemPath{Linux: "/etc/x7/x7.yaml", Darwin: "/etc/x7/x7.yaml", Windows: "%ProgramFiles%/x7/x7.yaml"}.On(m)
 }
 
-// SystemLauncher returns the x7 that machine-wide hooks call. It is not under /usr/local, which
-// Homebrew gives to one user.
+// SystemBase returns the base of the machine's one installation at system scope, whichever file that
+// is applied from. It is on nobody's base list. It is not under /usr/local, which Homebrew gives to one user.
+func SystemBase(m Machine) string {
+	return RealPath(SystemPath{Linux: "/opt/x7/system", Darwin: "/opt/x7/system", Windows: "%ProgramFiles%/x7/system"}.On(m))
+}
+
+// SystemLauncher returns the x7 that machine-wide hooks call.
 func SystemLauncher(m Machine) string {
 	return SystemPath{Linux: "/opt/x7/bin/x7", Darwin: "/opt/x7/bin/x7", Windows: "%ProgramFiles%/x7/bin/x7.exe"}.On(m)
+}
+
+const userSideName = "system"
+
+// UserSideOfSystem returns the base that owns what the system installation puts into this user's
+// repositories. Root writes in no user's folders, so each user's first hook makes it.
+func UserSideOfSystem(m Machine) string {
+	return RealPath(filepath.Join(m.Home, ".x7", userSideName))
+}
+
+// ReadSystemCoverage reads what the system installation tells its users. The error wraps
+// fs.ErrNotExist if the machine has none.
+func ReadSystemCoverage(m Machine) (AppliedCoverage, error) {
+	var applied AppliedCoverage
+	err := ReadState(filepath.Join(SystemBase(m), CoverageFile), &applied)
+	return applied, err
+}
+
+// openUserSide opens UserSideOfSystem. It is a base as soon as root has applied, though its folder may
+// not exist yet, and it stays one for as long as it owns git hooks.
+func openUserSide(m Machine, dir string) (Base, bool) {
+	base := Base{Dir: dir, StateDir: filepath.Join(dir, visibleStateDir), home: m.Home, followsSystem: true}
+	standing, hasSystem := readCoverage(filepath.Join(SystemBase(m), CoverageFile))
+	if !hasSystem && !exists(filepath.Join(base.StateDir, InstallFile)) {
+		return Base{}, false
+	}
+	base.standing = standing
+	return base, true
+}
+
+// appendUserSide adds UserSideOfSystem to bases that lack it, if it is a base.
+func appendUserSide(m Machine, bases []Base) []Base {
+	if slices.ContainsFunc(bases, func(base Base) bool { return base.followsSystem }) {
+		return bases
+	}
+	if base, isBase := openUserSide(m, UserSideOfSystem(m)); isBase {
+		return append(bases, base)
+	}
+	return bases
+}
+
+// systemSettings returns the settings of the system installation, with the user's own choice of `enabled`.
+func systemSettings(m Machine, users HookState) (HookState, error) {
+	applied, err := ReadSystemCoverage(m)
+	if err != nil || applied.Settings == nil {
+		return users, err
+	}
+	settings := *applied.Settings
+	if !users.GitHooksEnabled || slices.Contains(users.Explicit, "enabled") {
+		settings.GitHooksEnabled = users.GitHooksEnabled
+	}
+	return settings, nil
 }

@@ -13,7 +13,7 @@ import (
 func init() { commands = append(commands, newApplyCommand) }
 
 func newApplyCommand() *cobra.Command {
-	var asJSON bool
+	var all, asJSON bool
 	cmd := &cobra.Command{
 		Use:   "apply [PLAN]",
 		Short: "Make the editors' files and git hooks match x7.yaml",
@@ -21,17 +21,28 @@ func newApplyCommand() *cobra.Command {
 It does not ask first. See the changes with x7 plan, and take them back with x7 undo.
 
 With PLAN, a file saved by x7 plan --out, it makes exactly those changes, and
-refuses if any of the files has changed since.`,
+refuses if any of the files has changed since.
+
+With --all it applies each of your installations again, from any folder, and as root
+the machine's too. It goes on past one that fails, and then exits 1.`,
 		Example: `  x7 apply
   x7 apply -f ~/work/x7.yaml --json
-  x7 apply x7.plan`,
+  x7 apply x7.plan
+  x7 apply --all    # after upgrading x7`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	file := configFlag(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the changes as JSON")
+	cmd.Flags().BoolVar(&all, "all", false, "apply every installation again")
+	cmd.MarkFlagsMutuallyExclusive("all", "file")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		var plan *reconcile.Plan
 		switch {
+		case all && len(args) > 0:
+			err = errors.New("--all applies every installation, and takes no saved plan")
+		case all:
+			plan, err = applyAll()
+			return printPartialOutcome(cmd, plan, "Applied", asJSON, err)
 		case len(args) == 0:
 			var options reconcile.PlanOptions
 			options.Machine, options.State, err = loadState(*file)

@@ -18,6 +18,8 @@ type planDocument struct {
 	FormatVersion int              `json:"format_version"`
 	Changes       []changeDocument `json:"changes"`
 	Warnings      []string         `json:"warnings"`
+	// Error is set if --all has failed for some base. Changes then holds what was done to the others.
+	Error string `json:"error,omitempty"`
 }
 
 type changeDocument struct {
@@ -28,7 +30,7 @@ type changeDocument struct {
 }
 
 func newPlanDocument(plan *reconcile.Plan) planDocument {
-	document := planDocument{schemas.FormatVersion, []changeDocument{}, append([]string{}, plan.Warnings...)}
+	document := planDocument{FormatVersion: schemas.FormatVersion, Changes: []changeDocument{}, Warnings: append([]string{}, plan.Warnings...)}
 	for _, change := range plan.Changes {
 		document.Changes = append(document.Changes, changeDocument{change.Path, change.Action, change.Why, change.Diff()})
 	}

@@ -1,10 +1,6 @@
 package main
 
 import (
-	"errors"
-	"fmt"
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"github.com/x7-code-line/x7/desired"
@@ -30,17 +26,14 @@ with x7 undo.`,
 		Args: cobra.NoArgs,
 	}
 	file := configFlag(cmd)
-	cmd.Flags().BoolVar(&all, "all", false, "take out every one of your installations")
+	cmd.Flags().BoolVar(&all, "all", false, "take out every one of your installations, and as root the machine's")
 	cmd.Flags().BoolVar(&purge, "purge", false, "delete x7's own records too, including who wrote which line; cannot be undone")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the changes as JSON")
 	cmd.MarkFlagsMutuallyExclusive("all", "file")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if all {
 			plan, err := destroyAll(purge)
-			if err != nil && len(plan.Changes) == 0 {
-				return err
-			}
-			return errors.Join(printOutcome(cmd, plan, "Destroyed", asJSON), err)
+			return printPartialOutcome(cmd, plan, "Destroyed", asJSON, err)
 		}
 		options, err := destroyOptions(*file, purge)
 		if err != nil {
@@ -80,26 +73,4 @@ func withDestroy(options reconcile.PlanOptions, config desired.Options, purge bo
 		options.State = state
 	}
 	return options
-}
-
-// destroyAll goes on past a base that fails, and returns what was done to the others as one plan.
-func destroyAll(purge bool) (*reconcile.Plan, error) {
-	done := &reconcile.Plan{}
-	m, err := schemas.ThisMachine()
-	if err != nil {
-		return done, err
-	}
-	bases, err := reconcile.Bases(m)
-	failures := []error{err}
-	for _, base := range slices.Backward(bases) {
-		there := m
-		there.Dir = base
-		plan, err := applyOptions(withDestroy(reconcile.PlanOptions{Machine: m, Base: base}, desired.Options{Machine: there}, purge))
-		if err != nil {
-			failures = append(failures, fmt.Errorf("the installation in %s stays: %w", base, err))
-			continue
-		}
-		done.Changes, done.Warnings = append(done.Changes, plan.Changes...), append(done.Warnings, plan.Warnings...)
-	}
-	return done, errors.Join(failures...)
 }

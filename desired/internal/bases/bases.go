@@ -9,6 +9,10 @@ import (
 
 // IsInstalled reports whether dir has a state folder that an apply has written.
 func IsInstalled(m schemas.Machine, dir string) bool {
+	if dir == schemas.SystemBase(m) {
+		_, err := schemas.ReadSystemCoverage(m)
+		return err == nil
+	}
 	_, isInstalled := schemas.OpenBase(m, dir)
 	return isInstalled
 }
@@ -28,6 +32,9 @@ func Projects(m schemas.Machine, base string) []schemas.Project {
 // ConfigFile returns the x7.yaml that a base was last applied from. It is "" if the base used the
 // defaults, or is not installed.
 func ConfigFile(m schemas.Machine, base string) (string, error) {
+	if base == schemas.SystemBase(m) {
+		base = schemas.UserSideOfSystem(m) // Only root can read the system's own state folder.
+	}
 	opened, isInstalled := schemas.OpenBase(m, base)
 	if !isInstalled {
 		return "", nil
@@ -40,6 +47,9 @@ func ConfigFile(m schemas.Machine, base string) (string, error) {
 func AppliedFrom(m schemas.Machine, file string) (base string, found bool) {
 	if file == "" {
 		return "", false
+	}
+	if system, err := schemas.ReadSystemCoverage(m); err == nil && system.File == file {
+		return schemas.SystemBase(m), true
 	}
 	for _, base := range slices.Backward(schemas.ListedBases(m)) {
 		applied, err := ConfigFile(m, base)

@@ -20,3 +20,7 @@ func IsReadOnlyFolder(dir string) bool {
 	}
 	return errors.Is(err, windows.ERROR_ACCESS_DENIED)
 }
+
+// AnotherUserMayChange reports false. The machine's x7.yaml lies under Program Files, which only
+// administrators may write.
+func AnotherUserMayChange(string) bool { return false }

@@ -1,6 +1,7 @@
 package repos
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/x7-code-line/x7/desired/internal/layers"
@@ -18,35 +19,48 @@ type Resolver struct {
 	Dir      string // Dir is where relative paths start.
 	// AllowMissing makes a path that is no repository a warning, where it would be a mistake.
 	AllowMissing bool
+	// ForEveryUser is set at system scope, where every entry is a rule that each user's hooks follow.
+	ForEveryUser bool
 }
 
-// All returns the repositories to count, each once. Without `repos`, that is the one around base.
-// The caller sets getEditorFiles if an editor's files go into each repository.
-func (r Resolver) All(base string, getEditorFiles bool) []schemas.Repository {
+// All returns the repositories to count, each once, and the rules for those yet to come. Without `repos`, that
+// is the one around base. The caller sets getEditorFiles if an editor's files go into each repository.
+func (r Resolver) All(base string, getEditorFiles bool) ([]schemas.Repository, schemas.Coverage) {
 	for i, gitDir := range r.Merged.Config.GitDirs {
 		if paths.IsAbsolute(r.Machine, gitDir) || paths.StartsAtHome(r.Machine, gitDir) {
 			r.Problems.Fail(r.Merged.Position(layers.Key("gitDirs").Item(i)), "gitDirs: %q must be relative to each entry of repos, like .git", gitDir)
 		}
+	}
+	coverage := r.coverage()
+	if r.ForEveryUser {
+		r.checkForEveryUser()
+		return nil, coverage
 	}
 	var found []schemas.Repository
 	if !r.Merged.IsSet("repos") {
 		found = r.around(base)
 	}
 	for i := range r.Merged.Config.Repos {
-		found = append(found, r.Entry(i)...)
+		found = append(found, r.entry(i, coverage)...)
 	}
-	return r.withoutRepeats(found, getEditorFiles)
+	return r.withoutRepeats(found, getEditorFiles), coverage
 }
 
-// Entry resolves one item of `repos`. A folder that exists is never taken for a glob.
+// Entry returns the repositories that one item of `repos` has counted now.
 func (r Resolver) Entry(i int) []schemas.Repository {
+	return r.entry(i, r.coverage())
+}
+
+func (r Resolver) entry(i int, coverage schemas.Coverage) []schemas.Repository {
 	written := r.Merged.Config.Repos[i]
 	at := r.Merged.Position(layers.Key("repos").Item(i))
-	dir := paths.Absolute(r.Machine, r.Dir, written)
-	if paths.LooksLikeGlob(written) && !paths.Exists(dir) {
-		return r.globEntry(written, at)
+	switch {
+	case r.isExclusion(written):
+		return nil
+	case r.isGlob(written):
+		return slices.DeleteFunc(r.globEntry(written, at), func(repo schemas.Repository) bool { return coverage.Excludes(r.Machine, repo) })
 	}
-	return r.pathEntry(dir, written, at)
+	return r.pathEntry(paths.Absolute(r.Machine, r.Dir, written), written, at)
 }
 
 func (r Resolver) around(base string) []schemas.Repository {
@@ -76,7 +90,7 @@ func (r Resolver) globEntry(glob string, at problem.Position) []schemas.Reposito
 	} else if len(found) == 0 {
 		// A comma belongs in a glob's braces, so it is no sign of a mistyped list.
 		hint := paths.Hint(r.Machine, strings.ReplaceAll(glob, ",", ""))
-		r.Problems.Warn(at, "repos: %q matches no git repository%s", glob, hint)
+		r.Problems.Warn(at, "repos: %q matches no git repository yet%s", glob, hint)
 	}
 	return found
 }

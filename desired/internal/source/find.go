@@ -20,6 +20,7 @@ type Query struct {
 	File    string // File is the value of -f, or "".
 	// ReadOnly takes a linked worktree's file as it is, even if the repository was applied from a copy of it.
 	ReadOnly bool
+	Base     string // Base, if File is empty, names the base whose file is wanted.
 }
 
 // Find looks in the order that docs/configuration.md gives.
@@ -30,6 +31,9 @@ func Find(query Query) (Source, error) {
 
 func search(query Query) (Source, error) {
 	m := query.Machine
+	if query.Base != "" && query.File == "" {
+		return ofBase(m, query.Base)
+	}
 	if path := NamedFile(m, query.File); path != "" {
 		return existingNamed(path)
 	}
@@ -65,6 +69,9 @@ func search(query Query) (Source, error) {
 	src, ok, err = InFolder(m, filepath.Dir(PersonalFile(m)))
 	if ok || err != nil {
 		return src, err
+	}
+	if system := schemas.SystemConfig(m); !inRepo && paths.Exists(system) {
+		return found(m, system), nil
 	}
 	if !inRepo {
 		return Source{}, NotFoundError{m.Dir}

@@ -22,6 +22,8 @@ type Source struct {
 	// Trusted is true if the user named the file, or it is their personal one. It may then configure
 	// anything, whereas a file that was only found may have come with a clone.
 	Trusted bool
+	// IsNamed is true if the user named the file.
+	IsNamed bool
 	// LostFile is the deleted file that the base was applied from, if the defaults serve in its place.
 	LostFile string
 	// UserDir is set if the user cannot write in Dir. It holds their x7.local.yaml, and is the default base.
@@ -45,14 +47,15 @@ func (s Source) Files() []string {
 // Named returns the source of a file that the user has named.
 func Named(path string) Source {
 	src := at(path)
-	src.Trusted = true
+	src.Trusted, src.IsNamed = true, true
 	return src
 }
 
-// found returns the source of a file that the user has not named. Only the personal file is trusted then.
+// found returns the source of a file that the user has not named. Only the personal file and the
+// machine's are trusted then.
 func found(m schemas.Machine, path string) Source {
 	src := at(path)
-	src.Trusted = IsPersonalFile(m, path)
+	src.Trusted = IsPersonalFile(m, path) || src.File == at(schemas.SystemConfig(m)).File
 	return src
 }
 

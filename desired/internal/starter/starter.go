@@ -98,3 +98,32 @@ editors: [` + strings.Join(editors, ", ") + `]
 
 `
 }
+
+// SystemText returns a commented x7.yaml for a whole machine. It names every editor that has a
+// machine-wide file, since users may install theirs later.
+func SystemText() string {
+	var entries []string
+	for _, editor := range schemas.Editors() {
+		if editor.HasSystemScope() {
+			entries = append(entries, fmt.Sprintf("  %s: {scope: system}", editor.Name))
+		}
+	}
+	return `# yaml-language-server: $schema=./` + SchemaFile + `
+#
+# What x7 installs for every user of this machine. After an edit, run "x7 apply -f" on this file as root.
+
+# The repositories whose commits get an x7-ai-lines trailer, now or once they are cloned.
+# ~ is each user's home folder. An entry such as "!~/private" excludes a folder.
+repos: ["~/**"]
+
+# Each of these agents gets hooks in its machine-wide file.
+editors:
+` + strings.Join(entries, "\n") + `
+
+# Files that count for nobody, besides lock files, vendored folders and generated code.
+# ignore: ["fixtures/**"]
+
+# More files to layer beneath this one.
+# extends: ["conf.d/*.yaml"]
+`
+}

@@ -27,10 +27,10 @@ func OnEditors(m schemas.Machine, config *desired.State, changed map[string]bool
 		case (changing || inSubfolder(m, config)) && loadsOnlyFromStartFolder(config, editor):
 			onlyInStartFolder = append(onlyInStartFolder, contract.Title)
 		}
-		if changing && contract.Rules.GitHooksOff && len(config.Repos) > 0 {
+		if changing && contract.Rules.GitHooksOff && config.Counts() {
 			warnings = append(warnings, contract.Title+" switches git hooks off in its shell tool, so a commit that it makes itself gets no trailer.")
 		}
-		if changing && contract.NextStep != "" {
+		if changing && contract.NextStep != "" && editor.Scope != desired.ScopeSystem {
 			nextSteps = append(nextSteps, contract.NextStep)
 		}
 	}
@@ -53,10 +53,16 @@ func firstRepoApartFromBase(config *desired.State) (root string, found bool) {
 	return "", false
 }
 
-// loadsEverywhere reports whether the editor's hooks go in its user folder. That is also so for a
-// base in the home folder, whose project files are the user's own files.
+// AllLoadEverywhere reports whether there are editors, and each runs its hooks in a clone that x7 has not seen.
+func AllLoadEverywhere(m schemas.Machine, config *desired.State) bool {
+	needsFiles := func(editor desired.Editor) bool { return !loadsEverywhere(m, config, editor) }
+	return len(config.Editors) > 0 && !slices.ContainsFunc(config.Editors, needsFiles)
+}
+
+// loadsEverywhere reports whether the editor's hooks go in its user folder or its machine-wide one. That is
+// also so for a base in the home folder, whose project files are the user's own files.
 func loadsEverywhere(m schemas.Machine, config *desired.State, editor desired.Editor) bool {
-	if editor.Scope == desired.ScopeUser {
+	if editor.Scope == desired.ScopeUser || editor.Scope == desired.ScopeSystem {
 		return true
 	}
 	contract := schemas.EditorNamed(editor.Name)

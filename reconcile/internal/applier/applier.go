@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
@@ -16,6 +17,7 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/planner"
 	"github.com/x7-code-line/x7/reconcile/internal/state"
 	"github.com/x7-code-line/x7/reconcile/internal/store"
+	"github.com/x7-code-line/x7/reconcile/internal/systemwide"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -62,6 +64,7 @@ func (a Applier) PlanAndApply(mode planner.Mode, request planner.Request, dir st
 
 // ApplyIfFresh carries out a plan that was made earlier, unless something that it relies on has changed.
 func (a Applier) ApplyIfFresh(plan *planner.Plan) error {
+	a.Machine = systemwide.MachineFor(a.Machine, plan.Base)
 	if schemas.RealPath(plan.Home) != schemas.RealPath(a.Machine.Home) {
 		return fmt.Errorf("the plan was made for the home folder %s, not %s: make a new one here", plan.Home, a.Machine.Home)
 	}
@@ -82,10 +85,40 @@ func (a Applier) ApplyIfFresh(plan *planner.Plan) error {
 
 // lockHome takes the one lock that covers all of a user's bases, since they share files.
 func (a Applier) lockHome() (unlock func(), err error) {
+	if systemwide.Is(a.Machine) {
+		return lockSystem(a.Machine)
+	}
 	if err := disk.MakeFolder(a.Machine.Home, os.ModePerm); err != nil {
 		return nil, fmt.Errorf("cannot use the home folder: %w", err)
 	}
 	return disk.Lock(a.Machine.Home, lockTimeout)
+}
+
+// lockSystem locks the system base. Until unlock is called, every user can read the files that are made.
+func lockSystem(m schemas.Machine) (unlock func(), err error) {
+	if !systemwide.HasRights(m) {
+		return nil, systemwide.NoRightsError(m)
+	}
+	if err := systemwide.RejectUsersFolders(schemas.BaseListPath(m)); err != nil {
+		return nil, err
+	}
+	restoreUmask := disk.ShareNewFiles()
+	err = disk.MakeFolder(m.Home, os.ModePerm)
+	var release func()
+	if err == nil {
+		release, err = disk.Lock(m.Home, lockTimeout)
+	}
+	if err != nil {
+		restoreUmask()
+		return nil, err
+	}
+	return func() {
+		// These fail unless a purge, or a first apply that was refused, has left the folders empty.
+		_ = os.Remove(m.Home)
+		_ = os.Remove(filepath.Dir(m.Home))
+		release()
+		restoreUmask()
+	}, nil
 }
 
 // plainWriter returns a writer that keeps no journal.
@@ -169,7 +202,9 @@ func documentsAfter(plan *planner.Plan, base *state.Base) (store.Documents, erro
 	documents := store.Documents{store.Records: text}
 
 	steps := plan.Transaction.Steps
-	if len(steps) > 0 && !plan.IsUndo && base.MovedFrom == "" {
+	if plan.IsJoin {
+		documents[store.Undo], err = lastApplyWithJoin(plan, base)
+	} else if len(steps) > 0 && !plan.IsUndo && base.MovedFrom == "" {
 		documents[store.Undo], err = json.Marshal(state.LastApply{
 			Steps:          steps,
 			RecordsBefore:  base.Records,

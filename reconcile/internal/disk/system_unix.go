@@ -93,3 +93,27 @@ func tryLock(dir string) (unlock func(), err error) {
 
 // OwnedByRoot reports whether the superuser owns a file.
 func OwnedByRoot(info fs.FileInfo) bool { return info.Sys().(*syscall.Stat_t).Uid == 0 }
+
+// IsAdministrator reports whether this process may change machine-wide files.
+func IsAdministrator() bool {
+	return os.Geteuid() == 0
+}
+
+// OthersMayChange reports whether a file or folder belongs to someone who is neither root nor this user, or
+// lets anyone replace what is in it.
+func OthersMayChange(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil {
+		return false
+	}
+	owner := int(info.Sys().(*syscall.Stat_t).Uid)
+	openToAll := info.Mode()&0o002 != 0 && info.Mode()&fs.ModeSticky == 0
+	return openToAll || (owner != 0 && owner != os.Geteuid())
+}
+
+// ShareNewFiles makes what this process creates readable by everyone and writable by its owner alone,
+// whatever the umask was, until restore is called.
+func ShareNewFiles() (restore func()) {
+	old := unix.Umask(0o022)
+	return func() { unix.Umask(old) }
+}

@@ -69,3 +69,13 @@ func tryLock(dir string) (unlock func(), err error) {
 
 // OwnedByRoot reports false, because Windows has no such user.
 func OwnedByRoot(fs.FileInfo) bool { return false }
+
+// IsAdministrator reports whether this process may change machine-wide files.
+func IsAdministrator() bool { return windows.GetCurrentProcessToken().IsElevated() }
+
+// OthersMayChange reports false. What x7 runs for every user lies under Program Files, which only
+// administrators may write.
+func OthersMayChange(string) bool { return false }
+
+// ShareNewFiles does nothing, for the same reason as GiveToFolderOwner.
+func ShareNewFiles() (restore func()) { return func() {} }

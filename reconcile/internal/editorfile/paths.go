@@ -31,7 +31,8 @@ func (p pathSpeller) script(path string) string {
 		}
 		path = filepath.Join(dir, strings.ReplaceAll(path, `\`, "/"))
 	}
-	if rel, err := filepath.Rel(p.state.Base, path); err == nil && p.scope != desired.ScopeUser && (relative || filepath.IsLocal(rel)) {
+	inProjectFile := p.scope != desired.ScopeUser && p.scope != desired.ScopeSystem
+	if rel, err := filepath.Rel(p.state.Base, path); err == nil && inProjectFile && (relative || filepath.IsLocal(rel)) {
 		if strings.HasPrefix(rel, "-") || strings.HasPrefix(rel, "~") {
 			return "./" + filepath.ToSlash(rel)
 		}

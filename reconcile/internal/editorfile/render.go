@@ -48,6 +48,9 @@ func Render(m schemas.Machine, state *desired.State, editor desired.Editor) (fil
 	if e == nil {
 		return nil, nil, fmt.Errorf("%q is not an editor that x7 knows", editor.Name)
 	}
+	if editor.Scope == desired.ScopeSystem {
+		e = e.AtSystemScope()
+	}
 	r := &renderer{
 		machine: m, state: state, editor: e,
 		paths:     pathSpeller{home: m.Home, state: state, scope: editor.Scope},
@@ -77,6 +80,9 @@ func Render(m schemas.Machine, state *desired.State, editor desired.Editor) (fil
 // HooksFile returns the Name of the File that takes a known editor's hooks.
 func HooksFile(editor desired.Editor) string {
 	files := schemas.EditorNamed(editor.Name).Files
+	if editor.Scope == desired.ScopeSystem {
+		return files.System.Hooks
+	}
 	if editor.Local && editor.Scope != desired.ScopeUser {
 		return cmp.Or(files.Local, files.Hooks)
 	}
@@ -127,7 +133,7 @@ func (r *renderer) allHooks() []declaredHook {
 		timeout := r.editor.CountingTimeout()
 		hooks = append(hooks, declaredHook{Hook: desired.Hook{Events: []desired.Event{event}, Tools: tools, Timeout: timeout}, counting: verb})
 	}
-	if len(r.state.Repos) > 0 {
+	if r.state.Counts() {
 		writers := []schemas.ToolKind{schemas.EditTool, schemas.ShellTool, schemas.MCPTool}
 		count(command.PromptSubmit, desired.Event{Name: string(schemas.Prompt)})
 		count(command.PreTool, desired.Event{Name: string(schemas.PreTool)}, writers...)

@@ -59,7 +59,7 @@ func Repositories(state *desired.State) (repos []schemas.Repository, warning str
 	at := slices.IndexFunc(state.Hooks, func(hook desired.Hook) bool {
 		return slices.ContainsFunc(hook.Events, func(event desired.Event) bool { return event.Owner == desired.Git })
 	})
-	if len(state.Repos) > 0 || at < 0 {
+	if state.Counts() || at < 0 {
 		return state.Repos, ""
 	}
 	if repo, ok := schemas.FindRepository(state.Base); ok {

@@ -12,6 +12,7 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
 	"github.com/x7-code-line/x7/reconcile/internal/entry"
 	"github.com/x7-code-line/x7/reconcile/internal/journal"
+	"github.com/x7-code-line/x7/reconcile/internal/systemwide"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -20,6 +21,9 @@ const Why = "the launcher, by which hooks find x7"
 
 // Name returns the launcher's path as hooks spell it, with no symlink resolved.
 func Name(m schemas.Machine) string {
+	if systemwide.Is(m) {
+		return schemas.SystemLauncher(m)
+	}
 	name := "x7"
 	if m.OS == "windows" {
 		name = "x7.exe"
@@ -35,6 +39,9 @@ func Path(m schemas.Machine) string {
 
 // Folders returns the folders that exist only to hold the launcher.
 func Folders(m schemas.Machine) []string {
+	if systemwide.Is(m) {
+		return []string{filepath.Dir(Path(m))}
+	}
 	return []string{filepath.Dir(Path(m)), filepath.Join(schemas.RealPath(m.Home), ".x7")}
 }
 
@@ -53,7 +60,8 @@ func StepsToInstall(m schemas.Machine, executable string, wasCopy bool) (steps [
 	if err != nil {
 		return nil, false, err
 	}
-	if m.OS == "windows" || builtByGoRun(binary) {
+	// A link that serves every user could lead to a binary that they cannot run, or that one of them can replace.
+	if m.OS == "windows" || builtByGoRun(binary) || systemwide.Is(m) {
 		steps, err := stepsToCopy(path, found, binary)
 		return steps, true, err
 	}

@@ -119,6 +119,9 @@ func (d *draft) finishWithRecords() (*Plan, error) {
 
 // finishWithoutRecords returns a plan that only changes files, once it is sure that they can be written.
 func (d *draft) finishWithoutRecords() (*Plan, error) {
+	if err := checkSystemFiles(d); err != nil {
+		return nil, err
+	}
 	folders, err := checkSteps(d.request.Machine, d.steps, d.next.Files)
 	if err != nil {
 		return nil, err

@@ -12,7 +12,7 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
 	"github.com/x7-code-line/x7/reconcile/internal/editorfile"
 	"github.com/x7-code-line/x7/reconcile/internal/parallel"
-	"github.com/x7-code-line/x7/reconcile/internal/state"
+	"github.com/x7-code-line/x7/reconcile/internal/systemwide"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -36,7 +36,7 @@ func declaredAndRecordedFiles(d *draft, permit permitFunc) ([]editorFile, error)
 	if err != nil {
 		return nil, err
 	}
-	return withRecordedFiles(d.base, declared, permit)
+	return withRecordedFiles(d, declared, permit)
 }
 
 // declaredFiles lists the files of every configured editor, each once.
@@ -83,6 +83,8 @@ func declaredFiles(d *draft, permit permitFunc) ([]editorFile, error) {
 func editorFolders(m schemas.Machine, config *desired.State, editor desired.Editor) []string {
 	contract := schemas.EditorNamed(editor.Name)
 	switch editor.Scope {
+	case desired.ScopeSystem:
+		return []string{contract.Files.System.Dir.On(m)}
 	case desired.ScopeUser:
 		dir := contract.UserDir(m)
 		if !filepath.IsAbs(dir) {
@@ -118,7 +120,8 @@ func onePerPath(files []editorFile) ([]editorFile, error) {
 }
 
 // withRecordedFiles gives each of the files its record, and appends the files that only the records know.
-func withRecordedFiles(base *state.Base, files []editorFile, permit permitFunc) ([]editorFile, error) {
+func withRecordedFiles(d *draft, files []editorFile, permit permitFunc) ([]editorFile, error) {
+	base := d.base
 	indexOf := map[string]int{}
 	for i, file := range files {
 		indexOf[file.path] = i
@@ -144,7 +147,7 @@ func withRecordedFiles(base *state.Base, files []editorFile, permit permitFunc) 
 			}
 			continue
 		}
-		editor := schemas.EditorNamed(record.Editor)
+		editor := systemwide.EditorNamed(d.request.Machine, record.Editor)
 		if editor == nil {
 			return nil, fmt.Errorf("%s records hooks for %q, an editor that this x7 does not know: upgrade x7", base.StorePath, record.Editor)
 		}

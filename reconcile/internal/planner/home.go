@@ -9,6 +9,7 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
 	"github.com/x7-code-line/x7/reconcile/internal/entry"
 	"github.com/x7-code-line/x7/reconcile/internal/launcher"
+	"github.com/x7-code-line/x7/reconcile/internal/systemwide"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -41,11 +42,15 @@ func planBaseList(d *draft) error {
 // hooksCallX7 reports whether any of the configuration's hooks runs x7 itself.
 func hooksCallX7(config *desired.State) bool {
 	callsX7 := slices.ContainsFunc(config.Hooks, func(hook desired.Hook) bool { return hook.Script != "" || hook.Portable != nil })
-	return len(config.Repos) > 0 || callsX7
+	return config.Counts() || callsX7
 }
 
-func needsLauncher(config *desired.State) bool {
-	return config.Binary == "" && hooksCallX7(config)
+func needsLauncher(request Request) bool {
+	usual := ""
+	if systemwide.Is(request.Machine) {
+		usual = launcher.Name(request.Machine)
+	}
+	return request.Config.Binary == usual && hooksCallX7(request.Config)
 }
 
 // planLauncher installs the launcher if d.next.NeedsLauncher is set, and removes it once no base needs it.
@@ -64,7 +69,7 @@ func planLauncher(d *draft) error {
 	}
 
 	d.next.CopiedLauncher = false
-	lastBaseLeaves := !d.next.Installed && base.Listed && len(base.Others) == 0
+	lastBaseLeaves := !d.next.Installed && base.Listed && !isUserSideOfSystem(m, base) && len(base.Others) == 0
 	if neededByOthers || (!base.Records.NeedsLauncher && !lastBaseLeaves) {
 		return nil
 	}

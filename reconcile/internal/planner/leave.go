@@ -12,7 +12,7 @@ import (
 // skeleton do. It takes out what lies in this home, and leaves the base and what they all share.
 func leaveSharedBase(d *draft, permit permitFunc, otherHomes []string) (*Plan, error) {
 	records := d.base.Records
-	files, err := withRecordedFiles(d.base, nil, permit)
+	files, err := withRecordedFiles(d, nil, permit)
 	if err != nil {
 		return nil, err
 	}
@@ -21,6 +21,13 @@ func leaveSharedBase(d *draft, permit permitFunc, otherHomes []string) (*Plan, e
 	maps.DeleteFunc(d.next.Files, func(path string, _ state.FileRecord) bool { return records.BelongsToHome(path) })
 	maps.DeleteFunc(d.next.Repos, func(gitDir string, _ state.RepoRecord) bool { return records.BelongsToHome(gitDir) })
 	if err := d.runTasks(slices.Concat(fileTasks(d, files), repoTasks(d, repos))); err != nil {
+		return nil, err
+	}
+
+	if err := planJoinMarkers(d, repos); err != nil {
+		return nil, err
+	}
+	if err := planGitIncludes(d, nil); err != nil {
 		return nil, err
 	}
 

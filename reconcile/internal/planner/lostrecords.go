@@ -11,6 +11,7 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/editorfile"
 	"github.com/x7-code-line/x7/reconcile/internal/entry"
 	"github.com/x7-code-line/x7/reconcile/internal/state"
+	"github.com/x7-code-line/x7/reconcile/internal/systemwide"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -48,7 +49,7 @@ func guessFileRecord(m schemas.Machine, file editorFile, found entry.Entry, othe
 // guessRecords makes up for a base's lost records, so that a destroy still takes out x7's own
 // commands. It warns the user that this is a guess.
 func guessRecords(d *draft, projects schemas.Projects, permit permitFunc) state.Records {
-	config := likelyConfig(d.request.Config, d.base, projects)
+	config := likelyConfig(d.request, d.base, projects)
 	guess := d.base.Records.Clone()
 	guess.Installed, guess.NeedsLauncher = true, true
 	for _, repo := range config.Repos {
@@ -85,11 +86,17 @@ func possibleHooksFiles(editor desired.Editor) map[string]state.FileRecord {
 
 // likelyConfig returns the editors and repositories where the base may have installed hooks. Without
 // a configuration, that is every editor at every scope.
-func likelyConfig(known *desired.State, base *state.Base, projects schemas.Projects) *desired.State {
-	config := desired.State{Base: base.Dir}
+func likelyConfig(request Request, base *state.Base, projects schemas.Projects) *desired.State {
+	known, config := request.Config, desired.State{Base: base.Dir}
 	if known != nil {
 		config = *known
 		config.Repos = slices.Clone(known.Repos)
+	} else if systemwide.Is(request.Machine) {
+		for _, editor := range schemas.Editors() {
+			if editor.HasSystemScope() {
+				config.Editors = append(config.Editors, desired.Editor{Name: editor.Name, Scope: desired.ScopeSystem})
+			}
+		}
 	} else {
 		for _, editor := range schemas.Editors() {
 			for _, scope := range []desired.Scope{desired.ScopeBase, desired.ScopeRepos, desired.ScopeUser} {

@@ -29,7 +29,7 @@ type Mode func(request Request, base *state.Base) (*Plan, error)
 // Apply plans everything that the configuration wants, and takes out what it no longer wants.
 func Apply(request Request, base *state.Base) (*Plan, error) {
 	config := request.Config
-	d, found, err := beginInstall(request, base, needsLauncher(config))
+	d, found, err := beginInstall(request, base, needsLauncher(request))
 	if err != nil {
 		return nil, err
 	}
@@ -50,6 +50,12 @@ func Apply(request Request, base *state.Base) (*Plan, error) {
 	if err := replaceHooks(d, files, repos); err != nil {
 		return nil, err
 	}
+	if err := planCoverage(d, config); err != nil {
+		return nil, err
+	}
+	if err := planPins(d, config); err != nil {
+		return nil, err
+	}
 	d.warn(advice.OnEditors(request.Machine, config, d.changedEditors())...)
 	return d.finish()
 }
@@ -57,7 +63,7 @@ func Apply(request Request, base *state.Base) (*Plan, error) {
 // AddRepos plans what it takes to count the configuration's repositories. It leaves the editors'
 // files alone, and takes nothing out.
 func AddRepos(request Request, base *state.Base) (*Plan, error) {
-	d, found, err := beginInstall(request, base, needsLauncher(request.Config) || base.Records.NeedsLauncher)
+	d, found, err := beginInstall(request, base, needsLauncher(request) || base.Records.NeedsLauncher)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +74,10 @@ func AddRepos(request Request, base *state.Base) (*Plan, error) {
 	if err := rejectSecondWorktree(base); err != nil {
 		return nil, err
 	}
-	if err := d.runTasks(repoTasks(d, repos)); err != nil {
+	if err := addHooks(d, repos); err != nil {
+		return nil, err
+	}
+	if err := planCoverage(d, request.Config); err != nil {
 		return nil, err
 	}
 	return d.finish()
@@ -84,10 +93,14 @@ func Switch(request Request, base *state.Base) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !found.Install.Exists() {
+	// A user may switch the system's counting off before any of their repositories has joined.
+	if !found.Install.Exists() && !isUserSideOfSystem(request.Machine, base) {
 		return d.finishWithoutRecords()
 	}
 	if err := planEnabled(d, found.HookState); err != nil {
+		return nil, err
+	}
+	if err := planSystemSwitch(d); err != nil {
 		return nil, err
 	}
 	return d.finish()
@@ -147,14 +160,20 @@ func Destroy(request Request, base *state.Base) (*Plan, error) {
 	if recordsLost(base, found) || installedByNpmPackage {
 		base.Records = guessRecords(d, found.Projects.Doc, permit)
 	}
-	d.next.Installed, d.next.NeedsLauncher, d.next.GitWants = false, false, nil
+	d.next.Installed, d.next.NeedsLauncher, d.next.GitWants, d.next.NamedFile = false, false, nil, ""
 
 	// The hooks go first, and then what they need.
-	files, err := withRecordedFiles(base, nil, permit)
+	files, err := withRecordedFiles(d, nil, permit)
 	if err != nil {
 		return nil, err
 	}
 	if err := replaceHooks(d, files, withRecordedRepos(d, nil)); err != nil {
+		return nil, err
+	}
+	if err := planPins(d, nil); err != nil {
+		return nil, err
+	}
+	if err := planCoverage(d, nil); err != nil {
 		return nil, err
 	}
 	removeRuntimeFiles(d, found)
@@ -199,7 +218,7 @@ func beginInstall(request Request, base *state.Base, withLauncher bool) (*draft,
 	if err != nil {
 		return nil, found, err
 	}
-	if config.Binary != "" && hooksCallX7(config) {
+	if config.Binary != "" && hooksCallX7(config) && !needsLauncher(request) {
 		d.warn(advice.OnBinary(m, config.Binary)...)
 	}
 	d.warn(advice.OnMissingScripts(m, config)...)
@@ -210,6 +229,9 @@ func beginInstall(request Request, base *state.Base, withLauncher bool) (*draft,
 
 	d.next.Installed, d.next.NeedsLauncher = true, withLauncher
 	d.next.GitWants = state.GitWantsOf(config)
+	if config.Named {
+		d.next.NamedFile = config.File
+	}
 	// The base list is written first, so that any other base can find this apply's journal.
 	if err := planBaseList(d); err != nil {
 		return nil, found, err
@@ -229,5 +251,16 @@ func beginInstall(request Request, base *state.Base, withLauncher bool) (*draft,
 func replaceHooks(d *draft, files []editorFile, repos []hookedRepo) error {
 	clear(d.next.Files)
 	clear(d.next.Repos)
-	return d.runTasks(slices.Concat(fileTasks(d, files), repoTasks(d, repos)))
+	if err := d.runTasks(slices.Concat(fileTasks(d, files), repoTasks(d, repos))); err != nil {
+		return err
+	}
+	return planJoinMarkers(d, repos)
+}
+
+// addHooks plans the git hooks of some repositories, and leaves the base's others as they are.
+func addHooks(d *draft, repos []hookedRepo) error {
+	if err := d.runTasks(repoTasks(d, repos)); err != nil {
+		return err
+	}
+	return planJoinMarkers(d, repos)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/journal"
 	"github.com/x7-code-line/x7/reconcile/internal/state"
 	"github.com/x7-code-line/x7/reconcile/internal/store"
+	"github.com/x7-code-line/x7/reconcile/internal/systemwide"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -98,7 +99,8 @@ func whyEditorFile(file editorFile) string {
 func checkFitForTeammates(m schemas.Machine, file editorFile, changing bool) (warnings []string, err error) {
 	hasLocalPath := len(file.rendered.LocalPath) > 0
 	getsOSSpecific := changing && len(file.rendered.OSSpecific) > 0
-	if !hasLocalPath && !getsOSSpecific {
+	// Where git tracks machine-wide files, as etckeeper does, it tracks them for this machine.
+	if (!hasLocalPath && !getsOSSpecific) || systemwide.Is(m) {
 		return nil, nil
 	}
 	tracked, err := trackedPaths(m, []string{file.path})

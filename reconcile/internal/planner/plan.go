@@ -48,6 +48,7 @@ type Plan struct {
 
 	ConfigFile string `json:"-"` // This is the x7.yaml, free of symlinks.
 	IsUndo     bool   `json:"-"` // An undo cannot be saved, and cannot itself be undone.
+	IsJoin     bool   `json:"-"` // A join is undone together with the apply before it.
 	IsCheck    bool   `json:"-"` // A check can be neither saved nor applied.
 }
 

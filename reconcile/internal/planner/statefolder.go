@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/x7-code-line/x7/desired"
@@ -42,7 +43,7 @@ func planIgnoreFile(d *draft) {
 // install.json last, because hooks take the folder for a base as soon as that file is there.
 func planRuntimeFiles(d *draft, found state.RuntimeFiles) error {
 	config := d.request.Config
-	if err := planStateFile(d, found.Projects, projectsDoc(d.base, nil, config.Repos), whyProjects); err != nil {
+	if err := planProjects(d, found); err != nil {
 		return err
 	}
 	if err := planStateFile(d, found.HookState, hookStateDoc(config), whyHookState); err != nil {
@@ -53,6 +54,12 @@ func planRuntimeFiles(d *draft, found state.RuntimeFiles) error {
 		return nil
 	}
 	return planStateFile(d, found.Install, installDoc(d.request), whyInstall)
+}
+
+// planProjects makes projects.json list the configuration's repositories, and no others.
+func planProjects(d *draft, found state.RuntimeFiles) error {
+	wanted := projectsDoc(d.base, nil, d.request.Config.Repos)
+	return planStateFile(d, found.Projects, inOrderFound(wanted, found.Projects.Doc), whyProjects)
 }
 
 // planAddedProjects adds the configuration's repositories to those that projects.json lists already.
@@ -106,6 +113,18 @@ func projectsDoc(base *state.Base, kept []schemas.Project, repos []schemas.Repos
 		projects = append(projects, schemas.Project{Path: repo.Root, GitDir: repo.CommonDir})
 	}
 	return schemas.Projects{FormatVersion: schemas.FormatVersion, Origin: base.Origin, Projects: projects}
+}
+
+// inOrderFound keeps the order of a file that lists the wanted projects already, since a join adds to its end.
+func inOrderFound(wanted, found schemas.Projects) schemas.Projects {
+	byGitDir := func(a, b schemas.Project) int { return strings.Compare(a.GitDir, b.GitDir) }
+	sorted := func(doc schemas.Projects) []schemas.Project {
+		return slices.SortedFunc(slices.Values(doc.Projects), byGitDir)
+	}
+	if len(wanted.Projects) > 0 && slices.Equal(sorted(wanted), sorted(found)) {
+		wanted.Projects = found.Projects
+	}
+	return wanted
 }
 
 func hookStateDoc(config *desired.State) schemas.HookState {

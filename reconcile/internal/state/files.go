@@ -14,7 +14,7 @@ import (
 
 // Document is the content of one of x7's own JSON files.
 type Document interface {
-	schemas.Install | schemas.Projects | schemas.HookState | schemas.BaseList
+	schemas.Install | schemas.Projects | schemas.HookState | schemas.BaseList | schemas.AppliedCoverage
 }
 
 // File is one of x7's own JSON files, as it was found.

@@ -34,7 +34,7 @@ type GitHook struct {
 
 // GitWantsOf returns what a configuration wants in git hooks.
 func GitWantsOf(config *desired.State) *GitWants {
-	wants := &GitWants{Counts: len(config.Repos) > 0, Notes: config.Notes, PushNotes: config.PushNotes, Binary: config.Binary}
+	wants := &GitWants{Counts: config.Counts(), Notes: config.Notes, PushNotes: config.PushNotes, Binary: config.Binary}
 	for _, hook := range config.Hooks {
 		stored := GitHook{
 			Name: hook.Name, Run: hook.Run, RunOn: hook.RunOn, Timeout: hook.Timeout,

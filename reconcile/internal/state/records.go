@@ -28,6 +28,9 @@ type Records struct {
 	FormerRepos []string               `json:"former_repos,omitempty"`
 	OtherHomes  map[string]HomeRecords `json:"other_homes,omitempty"` // The key is the home folder.
 
+	// NamedFile is the x7.yaml if the user has named it in an apply, so that `x7 apply --all` may too.
+	NamedFile string `json:"named_file,omitempty"`
+
 	Installed     bool `json:"installed,omitempty"`
 	NeedsLauncher bool `json:"needs_launcher,omitempty"`
 	// CopiedLauncher is set if the file at the launcher's path is x7's copy, not the user's only binary.
@@ -70,6 +73,7 @@ func (r Records) SameClaims(other Records) bool {
 	// Without this option, cmp compares each record byte by byte, through reflection.
 	asText := cmp.Comparer(func(a, b json.RawMessage) bool { return string(a) == string(b) })
 	other.Base, other.Home, other.Identity, other.Serial = r.Base, r.Home, r.Identity, r.Serial
+	other.NamedFile = r.NamedFile
 	return cmp.Equal(r.Clone(), other.Clone(), asText)
 }
 

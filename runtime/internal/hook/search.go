@@ -12,6 +12,7 @@ import (
 // A search gathers the counted working trees that an event concerns, by their base.
 type search struct {
 	machine schemas.Machine
+	joiner  joiner
 	groups  []*group
 	byRepo  map[string]*group // by common git folder; nil for a repository that no base counts
 	added   map[string]bool   // by git folder
@@ -23,7 +24,7 @@ type group struct {
 }
 
 func (r *Run) newSearch() *search {
-	return &search{machine: r.machine, byRepo: map[string]*group{}, added: map[string]bool{}}
+	return &search{machine: r.machine, joiner: joiner{machine: r.machine}, byRepo: map[string]*group{}, added: map[string]bool{}}
 }
 
 func (s *search) add(base schemas.Base, repo schemas.Repository) *group {
@@ -56,6 +57,7 @@ func (s *search) around(path string) (schemas.Repository, *group) {
 		s.byRepo[repo.CommonDir] = nil
 		return repo, nil
 	}
+	s.joiner.join(repo)
 	return repo, s.add(base, repo)
 }
 

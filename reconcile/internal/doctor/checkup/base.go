@@ -71,10 +71,10 @@ func (c *checkup) checkConfig(base schemas.Base, config *desired.State) {
 	}
 	var uncountedRoots []string
 	for _, repo := range config.Repos {
-		if !base.Counts(repo) {
+		if cause := planner.WhyUnreached(c.options.Machine, config, base, repo); cause != "" {
 			uncountedRoots = append(uncountedRoots, repo.Root)
 			c.report(finding.NotReached, finding.Warning, finding.X7, repo.Root,
-				fmt.Sprintf("The repos of %s cover %s, but no apply has reached it, so its commits are not counted.", source, repo.Root), applyFix(config))
+				fmt.Sprintf("The repos of %s cover %s, but %s, so its commits are not counted.", source, repo.Root, cause), applyFix(config))
 		}
 	}
 	steps, err := c.stepsOfApply(config)
@@ -96,15 +96,7 @@ func (c *checkup) checkConfig(base schemas.Base, config *desired.State) {
 
 // stepsOfApply returns what `x7 apply` would change now.
 func (c *checkup) stepsOfApply(config *desired.State) ([]journal.Step, error) {
-	base, err := state.ReadBase(c.options.Machine, config.Base)
-	if err != nil {
-		return nil, err
-	}
-	plan, err := planner.Apply(planner.Request{Machine: c.options.Machine, Config: config, Executable: c.options.Executable}, base)
-	if err != nil {
-		return nil, err
-	}
-	return plan.Transaction.Steps, nil
+	return planner.Drift(planner.Request{Machine: c.options.Machine, Config: config, Executable: c.options.Executable})
 }
 
 // applyFix tells the user how to apply the configuration, which may be nil.
