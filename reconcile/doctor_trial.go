@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -23,7 +24,11 @@ type TrialOptions struct {
 	// Event is an editor's own name for it, or else a portable one. It or Hook must be set.
 	Event string
 	// Hook, Editor and File narrow the choice, as FoundHook has them. File may be relative to Machine.Dir.
+	// Hook may also be a name from x7.yaml.
 	Hook, Editor, File string
+
+	// Command and Path are for TryPortableHook: a shell command to try, or else a file to write.
+	Command, Path string
 
 	Payload       []byte        // JSON; nil for a sample
 	Timeout       time.Duration // 0 for the hook's own
@@ -38,9 +43,11 @@ type Trial struct {
 	Payload json.RawMessage `json:"payload"`
 	Match   string          `json:"match"` // match, no-match or uncertain
 	// Outcome is a schemas.Verdict; or not-run, because of the matcher; or no-effect, for an async hook's decision.
-	Outcome string   `json:"outcome"`
-	Reason  string   `json:"reason"`
-	Notes   []string `json:"notes"`
+	Outcome string `json:"outcome"`
+	Reason  string `json:"reason"`
+	// Fault says why a portable hook's script has failed. With onError: deny, the Outcome is a denial even so.
+	Fault string   `json:"fault,omitempty"`
+	Notes []string `json:"notes"`
 
 	Shell        string `json:"shell"`
 	Dir          string `json:"cwd"`
@@ -61,20 +68,31 @@ func TryHook(ctx context.Context, options TrialOptions) (*Trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Trial{Hook: foundHook(c.hook), Findings: []Finding{}}
-	result, err := trial.Try(ctx, c.hook, trial.Request{
-		Payload: options.Payload, Timeout: options.Timeout, IgnoreMatcher: options.IgnoreMatcher,
-		Starting: func() {
-			if options.Starting != nil {
-				options.Starting(t.Hook)
-			}
-		},
-	})
+	if options.Command != "" || options.Path != "" {
+		return nil, errors.New("--command and --path are for a portable hook, named as in x7.yaml: give this one a --payload")
+	}
+	result, err := trial.Try(ctx, c.hook, options.request(c))
 	if err != nil {
 		return nil, err
 	}
-	t.Payload, t.Match, t.Outcome = json.RawMessage(result.Payload), string(result.Match), string(result.Outcome)
-	t.Reason, t.Notes = result.Reason, append([]string{}, result.Notes...)
+	return c.trialOf(result), nil
+}
+
+func (o TrialOptions) request(c candidate) trial.Request {
+	return trial.Request{
+		Payload: o.Payload, Timeout: o.Timeout, IgnoreMatcher: o.IgnoreMatcher,
+		Starting: func() {
+			if o.Starting != nil {
+				o.Starting(foundHook(c.hook))
+			}
+		},
+	}
+}
+
+func (c candidate) trialOf(result trial.Result) *Trial {
+	t := &Trial{Hook: foundHook(c.hook), Findings: []Finding{}}
+	t.Payload, t.Match, t.Outcome = json.RawMessage(cmp.Or(result.Payload, "null")), string(result.Match), string(result.Outcome)
+	t.Reason, t.Fault, t.Notes = result.Reason, result.Fault, append([]string{}, result.Notes...)
 	if run := result.Run; run != nil {
 		t.Shell, t.Dir, t.Stdout, t.Stderr = run.Shell, run.Dir, run.Stdout, run.Stderr
 		t.TimedOut, t.Milliseconds = run.TimedOut, run.Duration.Milliseconds()
@@ -87,7 +105,7 @@ func TryHook(ctx context.Context, options TrialOptions) (*Trial, error) {
 			t.Findings = append(t.Findings, Finding(f))
 		}
 	}
-	return t, nil
+	return t
 }
 
 type candidate struct {
@@ -115,7 +133,13 @@ func (o TrialOptions) choose() (candidate, error) {
 	keep := func(from []candidate, test func(candidate) bool) []candidate {
 		return slices.DeleteFunc(slices.Clone(from), func(c candidate) bool { return !test(c) })
 	}
-	named := keep(all, func(c candidate) bool { return (o.Hook == "" || c.hook.ID == o.Hook) && o.inFile(c.hook) })
+	declared, err := trial.FindDeclared(o.Machine, o.Hook)
+	if err != nil {
+		return candidate{}, err
+	}
+	named := keep(all, func(c candidate) bool {
+		return (o.Hook == "" || c.hook.ID == o.Hook || declared.Installed(c.hook)) && o.inFile(c.hook)
+	})
 	fitting := keep(named, func(c candidate) bool { return o.Event == "" || c.hook.Event == o.Event })
 	if len(fitting) == 0 {
 		fitting = keep(named, func(c candidate) bool {
@@ -132,6 +156,8 @@ func (o TrialOptions) choose() (candidate, error) {
 		return candidate{}, fmt.Errorf("%d hooks fit, and only one is ever run. Choose with:%s", len(runnable), listed(runnable))
 	case len(fitting) > 0:
 		return candidate{}, fmt.Errorf("only a handler with a command can be run, and these have none:%s", listed(fitting))
+	case declared != nil && len(named) == 0:
+		return candidate{}, fmt.Errorf("no editor has the hook %q here as x7.yaml declares it: run `x7 apply`", o.Hook)
 	case len(all) > 0:
 		return candidate{}, fmt.Errorf("no hook fits. There are:%s", listed(all))
 	}

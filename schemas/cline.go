@@ -31,6 +31,7 @@ func cline() *Editor {
 func clineTranslation() Translation {
 	translation := pluginTranslation("__")
 	delete(translation.Answers, Stop)
+	translation.ReadSeveral = []string{"read_files"}
 	return translation
 }
 

@@ -27,6 +27,8 @@ type Translation struct {
 
 	// Read lists the tools that read one file, which Tools.Input.Path names.
 	Read []string
+	// ReadSeveral lists the tools that read several files. Every string in their input is a path.
+	ReadSeveral []string
 	// Delete lists the file tools that remove the file.
 	Delete []string
 	// MCPSeparator stands between the server and the tool in an MCP tool's name. MCPServer is the

@@ -38,6 +38,21 @@ type PortableHook struct {
 	Except []string
 }
 
+// PortableTrialVar is set by the doctor when it tries a portable hook. x7 then records nothing of the
+// call, and ends its standard error with a line that holds this name, "=" and a PortableTrial in JSON.
+const PortableTrialVar = "X7_TRIAL"
+
+// PortableTrial tells the doctor what a portable hook's reply does not show.
+type PortableTrial struct {
+	Runs  int    `json:"runs"`  // Runs is 0 if the hook does not select the event.
+	Fault string `json:"fault"` // Fault is "" unless the script has failed.
+	// Unheard is set if the script has objected or given context, and the editor can be told nothing of it.
+	Unheard bool `json:"unheard"`
+}
+
+// PortableFault is how the log words a failed script: the hook's name, its event, the editor's title and the cause.
+const PortableFault = "the hook %q failed on %s in %s: %s"
+
 // ConfigDirOfBase stands for the folder of the x7.yaml that was applied to the repository.
 const ConfigDirOfBase = ":base"
 

@@ -30,7 +30,7 @@ func OnBinary(m schemas.Machine, binary string) []string {
 }
 
 // OnMissingScripts warns of each `script:` that is in none of the folders where `x7 run` would look.
-// Such a hook replies {} and exits 0, so no editor would tell of it.
+// It does the same for the program of a portable hook. Such a hook replies {} and exits 0, so no editor would tell of it.
 func OnMissingScripts(m schemas.Machine, config *desired.State) []string {
 	folders := []string{config.Base, m.Dir}
 	if config.File != "" {
@@ -41,6 +41,9 @@ func OnMissingScripts(m schemas.Machine, config *desired.State) []string {
 	}
 	var warnings []string
 	for _, hook := range config.Hooks {
+		if warning := onMissingProgram(m, hook); warning != "" {
+			warnings = append(warnings, warning)
+		}
 		if hook.Script == "" || len(hook.Events) == 0 {
 			continue
 		}

@@ -2,10 +2,13 @@ package advice
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/x7-code-line/x7/desired"
+	"github.com/x7-code-line/x7/reconcile/internal/disk"
+	"github.com/x7-code-line/x7/reconcile/internal/program"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -30,6 +33,31 @@ func OnPortableHooks(config *desired.State) []string {
 	return warnings
 }
 
+// onMissingProgram warns if a portable hook's command starts with ./ or ../, and that program cannot be run.
+func onMissingProgram(m schemas.Machine, hook desired.Hook) string {
+	if hook.Portable == nil || hook.RunOn[m.OS] != "" {
+		return ""
+	}
+	written := relativeScript(hook.Run, hook.Portable.ConfigDir)
+	isRelative := strings.HasPrefix(written, "./") || strings.HasPrefix(written, "../")
+	if !isRelative || !strings.HasPrefix(strings.TrimLeft(hook.Run, ` "'`), written) {
+		return ""
+	}
+	effect := "does nothing"
+	if hook.Portable.DenyOnError {
+		effect = "denies everything"
+	}
+	path := filepath.Join(hook.Portable.ConfigDir, written)
+	_, runs := program.Find(m, path)
+	switch {
+	case !disk.Exists(path):
+		return fmt.Sprintf("The hook %q %s until %s exists.", hook.Name, effect, path)
+	case !runs && m.OS != "windows":
+		return fmt.Sprintf("The hook %q %s until %s is executable: use chmod +x.", hook.Name, effect, path)
+	}
+	return ""
+}
+
 func editorsWithEvent(config *desired.State, hook desired.Hook, event schemas.Event) []*schemas.Editor {
 	var editors []*schemas.Editor
 	for _, configured := range config.Editors {
@@ -47,7 +75,11 @@ func limitsOn(event schemas.Event, editors []*schemas.Editor) []string {
 	var limits []string
 	titles := map[string][]string{}
 	for _, editor := range editors {
-		for _, limit := range editor.Translation().Limits(event) {
+		own := editor.Translation().Limits(event)
+		if cutOff := editor.Shape.CutOff; cutOff > 0 {
+			own = append(own, fmt.Sprintf("waits only %v for a hook", cutOff))
+		}
+		for _, limit := range own {
 			if titles[limit] == nil {
 				limits = append(limits, limit)
 			}
@@ -59,6 +91,9 @@ func limitsOn(event schemas.Event, editors []*schemas.Editor) []string {
 	clauses := make([]string, len(limits))
 	for i, limit := range limits {
 		clauses[i] = strings.Join(titles[limit], ", ") + " " + limit
+		if len(titles[limit]) > 1 && !strings.HasPrefix(limit, "cannot") {
+			clauses[i] = "each of " + clauses[i] // The limit's verb is in the singular.
+		}
 	}
 	return clauses
 }

@@ -76,9 +76,9 @@ func (r translator) toolViews(input gjson.Result) []View {
 	case r.isReference():
 		return []View{r.verbatimView(name, kind, input, kind == schemas.EditTool || reads)}
 	case reads:
-		view := r.verbatimView("Read", "", input, true)
-		view.verbatim = false
-		return []View{view}
+		return []View{r.verbatimView("Read", "", input, true)}
+	case slices.Contains(r.translation.ReadSeveral, name):
+		return r.readViews(input)
 	case kind == schemas.ShellTool:
 		return r.commandViews(newObject(input))
 	case kind == schemas.MCPTool:
@@ -111,6 +111,24 @@ func (r translator) verbatimView(tool string, kind schemas.ToolKind, input gjson
 	view := newView(tool, kind, shown)
 	view.File, view.verbatim = file, r.isReference()
 	return view
+}
+
+// readViews returns a Read for each path in an input, however deep it lies.
+func (r translator) readViews(input gjson.Result) []View {
+	if input.Type == gjson.String {
+		file := r.paths.resolve(input.Str)
+		view := newView("Read", "", members{"file_path": jsonText(file)})
+		view.File = file
+		return []View{view}
+	}
+	var views []View
+	if input.Type == gjson.JSON {
+		input.ForEach(func(_, member gjson.Result) bool {
+			views = append(views, r.readViews(member)...)
+			return true
+		})
+	}
+	return views
 }
 
 // commandViews returns a Bash call for each command in a shell tool's input.

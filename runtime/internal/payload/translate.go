@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -85,8 +87,24 @@ func Translate(data []byte, hookOwner *schemas.Editor, event schemas.Event, m sc
 	}
 	r.paths = pathResolver{m.OS, workingDirs(doc, from.format.Payload, m)[0]}
 	t := r.translate()
-	t.common["x7"] = members{"editor": jsonText(from.editor.Name), "native": data}.encode()
+	t.common["x7"] = members{"editor": jsonText(from.editor.Name), "native": hideCommonKeys(data)}.encode()
 	return t, nil
+}
+
+// hideCommonKeys respells Claude Code's usual keys in an editor's own payload, with an escape for their
+// first letter. A JSON parser reads the same keys. A script that takes a field out with grep or sed
+// then finds only the one that Claude Code would send.
+func hideCommonKeys(native []byte) json.RawMessage {
+	const keys = "session_id transcript_path cwd permission_mode hook_event_name model prompt source reason trigger " +
+		"stop_hook_active last_assistant_message agent_id agent_type tool_name tool_input tool_response tool_use_id " +
+		"command description file_path filePath content old_string new_string stdout stderr error url pattern path"
+	var pairs []string
+	for key := range strings.FieldsSeq(keys) {
+		pairs = append(pairs, `"`+key+`":`, fmt.Sprintf(`"\u%04x%s":`, key[0], key[1:]))
+	}
+	var compact bytes.Buffer
+	_ = json.Compact(&compact, native) // Read has decoded it.
+	return json.RawMessage(strings.NewReplacer(pairs...).Replace(compact.String()))
 }
 
 // A translator builds a Translated from one payload.

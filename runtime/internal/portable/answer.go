@@ -32,6 +32,10 @@ type verdict struct {
 	// updatedInput is one run's change to the input that it saw, and newInput the tool's own input with all changes.
 	updatedInput gjson.Result
 	newInput     string
+
+	// runs counts the script's runs, and fault says why the first of them has failed, if any has.
+	runs  int
+	fault string
 }
 
 // add merges the verdict of a later run. A denial wins over a question.
@@ -43,7 +47,7 @@ func (v *verdict) add(next verdict) {
 		v.reason = joinTexts(v.reason, next.reason)
 	}
 	v.blocks, v.asks, v.halts = v.blocks || next.blocks, v.asks || next.asks, v.halts || next.halts
-	v.haltReason = cmp.Or(v.haltReason, next.haltReason)
+	v.haltReason, v.fault = cmp.Or(v.haltReason, next.haltReason), cmp.Or(v.fault, next.fault)
 	v.context, v.notice = joinTexts(v.context, next.context), joinTexts(v.notice, next.notice)
 }
 

@@ -6,6 +6,7 @@ package portable
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -25,31 +26,45 @@ type Call struct {
 	Stderr  io.Writer       // Stderr takes the script's own messages, and x7's about a fault.
 }
 
+// isTrial reports whether the doctor is trying the hook, which must then leave no record.
+func (c Call) isTrial() bool { return c.Machine.Getenv(schemas.PortableTrialVar) != "" }
+
 // Serve reads the payload, runs the script, and returns the JSON object to give to the editor.
 func (c Call) Serve(ctx context.Context, stdin io.Reader) string {
 	ctx, expire := context.WithTimeoutCause(ctx, c.Hook.Timeout, fmt.Errorf("it ran out of time after %v", c.Hook.Timeout))
 	defer expire()
 	event, err := c.readEvent(stdin)
+	var answer verdict
 	if err != nil {
 		event = payload.Translated{
 			Editor: c.Owner, Translation: c.Owner.Translation(), NativeEvent: c.Owner.Events.Portable[c.Hook.Event][0],
 		}
-		return reply(c.Hook.Event, event, c.failed(findFolders(c, event), err))
+		answer = c.failed(event, findFolders(c, event), err)
+	} else if !slices.Contains(c.Hook.Except, event.Editor.Name) && len(event.Views) > 0 {
+		answer = c.decide(ctx, event)
 	}
-	if slices.Contains(c.Hook.Except, event.Editor.Name) || len(event.Views) == 0 {
-		return noObjection
+	object := reply(c.Hook.Event, event, answer)
+	if c.isTrial() {
+		unheard := object == noObjection && (answer.blocks || answer.context != "")
+		report, _ := json.Marshal(schemas.PortableTrial{Runs: answer.runs, Fault: answer.fault, Unheard: unheard}) // Its fields are plain values.
+		fmt.Fprintf(c.Stderr, "%s=%s\n", schemas.PortableTrialVar, report)
 	}
+	return object
+}
+
+// decide returns the script's verdict on an event, within the cap on held stops.
+func (c Call) decide(ctx context.Context, event payload.Translated) verdict {
 	folders := findFolders(c, event)
 	views, err := c.selected(event, folders)
 	if err != nil {
-		return reply(c.Hook.Event, event, c.failed(folders, err))
+		return c.failed(event, folders, err)
 	}
-	verdict := c.askScript(ctx, event, folders, views)
-	if c.Hook.Event == schemas.Stop || c.Hook.Event == schemas.SubagentStop {
+	answer := c.askScript(ctx, event, folders, views)
+	if isStop := c.Hook.Event == schemas.Stop || c.Hook.Event == schemas.SubagentStop; isStop && !c.isTrial() {
 		held := countHeldStops(c.Hook, event, folders.stateDir(c.Machine))
-		verdict.blocks = verdict.blocks && held < maxHeldStops
+		answer.blocks = answer.blocks && held < maxHeldStops
 	}
-	return reply(c.Hook.Event, event, verdict)
+	return answer
 }
 
 func (c Call) readEvent(stdin io.Reader) (payload.Translated, error) {
@@ -112,9 +127,10 @@ func (c Call) askScript(ctx context.Context, event payload.Translated, folders f
 			input, err = rewrite(event, view, input, one)
 		}
 		if err != nil {
-			one.add(c.failed(folders, err))
+			one.add(c.failed(event, folders, err))
 		}
 		all.add(one)
+		all.runs++
 		if ctx.Err() != nil || (all.blocks && c.Hook.Event == schemas.PreTool) {
 			break
 		}
@@ -138,14 +154,18 @@ func rewrite(event payload.Translated, view payload.View, input string, answer v
 }
 
 // failed records a fault for the doctor, and returns the verdict that onError asks for.
-func (c Call) failed(folders folders, cause error) verdict {
-	fault := fmt.Errorf("the hook %q failed on %s: %w", c.Hook.Name, c.Hook.Event, cause)
+func (c Call) failed(event payload.Translated, folders folders, cause error) verdict {
+	fault := fmt.Errorf(schemas.PortableFault, c.Hook.Name, c.Hook.Event, event.Editor.Title, cause)
+	answer := verdict{fault: cause.Error()}
+	if c.Hook.DenyOnError && c.Hook.Event.CanDeny() {
+		answer.blocks, answer.reason = true, fmt.Sprintf("Denied, because %s.", fault)
+	}
+	if c.isTrial() {
+		return answer
+	}
 	fmt.Fprintln(c.Stderr, "x7:", logbook.Plain(fault.Error()))
 	if dir := folders.stateDir(c.Machine); dir != "" {
 		logbook.Book{Dir: dir}.Fault(fault)
 	}
-	if !c.Hook.DenyOnError || !c.Hook.Event.CanDeny() {
-		return verdict{}
-	}
-	return verdict{blocks: true, reason: fmt.Sprintf("Denied, because %s.", fault)}
+	return answer
 }

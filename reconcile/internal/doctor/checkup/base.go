@@ -36,7 +36,7 @@ func (c *checkup) checkBase(base schemas.Base, config *desired.State) {
 	if config != nil {
 		c.checkConfig(base, config)
 	}
-	if c.options.Health != nil && len(base.Projects) > 0 {
+	if c.options.Health != nil {
 		c.findings = append(c.findings, health.Examine(base, config, c.options.Health)...)
 	}
 }

@@ -67,6 +67,7 @@ const (
 	BadSyntax       = "X7D206"
 	RunsTwice       = "X7D207"
 	LostPayload     = "X7D208"
+	ScriptFailed    = "X7D220"
 )
 
 // The codes about git.

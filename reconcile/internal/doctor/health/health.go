@@ -32,10 +32,10 @@ func Examine(base schemas.Base, state *desired.State, readHealth func(schemas.Ba
 			Message: "x7's records cannot be read: " + err.Error() + ".",
 			Fix:     "Try again. If they are damaged, `x7 destroy --purge` and `x7 apply` start afresh.",
 		})
-	} else if state != nil {
+	} else if state != nil && len(base.Projects) > 0 { // Only counting hooks record their calls.
 		expected = state.Editors
 	}
-	return slices.Concat(findings, lastCalls(base, health, expected), faults(base, health), unhookedCommits(health))
+	return slices.Concat(findings, lastCalls(base, health, expected), failedScripts(base, state, health), faults(base, health), unhookedCommits(health))
 }
 
 // lastCalls says when each editor last called x7, and which of the expected ones never has.
@@ -61,7 +61,8 @@ func lastCalls(base schemas.Base, health schemas.Health, expected []desired.Edit
 
 func faults(base schemas.Base, health schemas.Health) []finding.Finding {
 	var findings []finding.Finding
-	for _, fault := range mostRecent(health.Faults, func(f schemas.Fault) time.Time { return f.Time }) {
+	ofX7 := slices.DeleteFunc(slices.Clone(health.Faults), func(f schemas.Fault) bool { return failedHook(f) != "" })
+	for _, fault := range mostRecent(ofX7, func(f schemas.Fault) time.Time { return f.Time }) {
 		findings = append(findings, finding.Finding{
 			Code: finding.Fault, Severity: finding.Warning, Editor: finding.X7, File: filepath.Join(base.StateDir, schemas.LogFile),
 			Message: fmt.Sprintf("A hook met a fault at %s, and carried on: %s", localTime(fault.Time), fault.Message),

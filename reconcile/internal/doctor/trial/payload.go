@@ -49,11 +49,15 @@ func checkPayload(h *survey.Hook, data []byte) (string, error) {
 
 // samplePayload returns a payload for the hook's event: of those that the editor sends, one that its matcher selects.
 func samplePayload(h *survey.Hook) string {
+	return sampleWith(h, choose(h.Workspace.Editor, h.Exchange(), h.Matcher()))
+}
+
+// sampleWith returns the sample of the hook's event, with the chosen values at their paths.
+func sampleWith(h *survey.Hook, chosen map[string]string) string {
 	exchange := h.Exchange()
 	inString := func(text string) string { quoted := jsonedit.Quote(text); return quoted[1 : len(quoted)-1] }
 	fill := strings.NewReplacer("$CWD", inString(h.Workspace.Project), "$EVENT", inString(h.Event), "$NOW", time.Now().UTC().Format("2006-01-02T15:04:05.000Z"),
 		"$PLUGIN_ID", inString(h.PluginID()), "$PLUGIN", inString(h.PluginDir()))
-	chosen := choose(h.Workspace.Editor, exchange, h.Matcher())
 	payload := "{}"
 	for _, field := range exchange.Input {
 		value, ok := chosen[field.Path]
@@ -72,8 +76,7 @@ func samplePayload(h *survey.Hook) string {
 // choose returns the values, by path, that depend on the matcher.
 func choose(editor *schemas.Editor, exchange schemas.Exchange, m matcher.Matcher) map[string]string {
 	if exchange.Calls != nil {
-		call := chooseCall(editor.Tools, exchange.Calls, m)
-		return map[string]string{exchange.Subject: jsonedit.Quote(call.Tool), editor.Payload.Input: call.Input, exchange.Result: call.Result}
+		return valuesOf(editor, exchange, chooseCall(editor.Tools, exchange.Calls, m))
 	}
 	for _, field := range exchange.Input {
 		if field.Path != exchange.Subject {
@@ -90,6 +93,11 @@ func choose(editor *schemas.Editor, exchange schemas.Exchange, m matcher.Matcher
 		}
 	}
 	return nil
+}
+
+// valuesOf returns the values, by path, that tell of a call.
+func valuesOf(editor *schemas.Editor, exchange schemas.Exchange, call schemas.Call) map[string]string {
+	return map[string]string{exchange.Subject: jsonedit.Quote(call.Tool), editor.Payload.Input: call.Input, exchange.Result: call.Result}
 }
 
 func chooseCall(tools schemas.Tools, calls []schemas.Call, m matcher.Matcher) schemas.Call {

@@ -26,6 +26,7 @@ const (
 // Request says how to try a hook.
 type Request struct {
 	Payload       []byte        // nil for a sample
+	Scene         *Scene        // in place of Payload, for a portable hook
 	Timeout       time.Duration // 0 for the editor's
 	IgnoreMatcher bool
 	Starting      func() // called just before the command starts
@@ -37,8 +38,10 @@ type Result struct {
 	Match   matcher.Result
 	Outcome schemas.Verdict
 	Reason  string // the hook's own words for a decision, or the cause of a failure
-	Notes   []string
-	Run     *Run // nil if the hook was not run
+	// Fault says why a portable hook's script has failed. With onError: deny, the Outcome is a denial even so.
+	Fault string
+	Notes []string
+	Run   *Run // nil if the hook was not run
 }
 
 // Try checks the payload, then the matcher, and then runs the hook. An error means that it has not
@@ -47,6 +50,11 @@ func Try(ctx context.Context, h *survey.Hook, request Request) (Result, error) {
 	var result Result
 	var err error
 	switch {
+	case request.Scene != nil:
+		result.Payload, err = nativePayload(h, *request.Scene)
+		if err != nil {
+			return Result{Outcome: NotRun, Reason: err.Error()}, nil
+		}
 	case request.Payload != nil:
 		result.Payload, err = checkPayload(h, request.Payload)
 	case h.HasOwnExchange():
@@ -69,15 +77,24 @@ func Try(ctx context.Context, h *survey.Hook, request Request) (Result, error) {
 	}
 	request.Starting()
 	limit := cmp.Or(request.Timeout, h.Timeout(), h.Workspace.Conduct.Process.Timeout)
-	result.Run, err = execute(ctx, h.Launch(), result.Payload+"\n", limit)
+	launch := h.Launch()
+	launch.Machine.Env = append(launch.Machine.Env, schemas.PortableTrialVar+"=1")
+	result.Run, err = execute(ctx, launch, result.Payload+"\n", limit)
 	if err != nil {
 		return result, err
 	}
+	report, isPortable := takePortableReport(result.Run)
 	newJudge(h, &result).decide(limit)
-	if call, _ := command.Recognise(h.Command); call.Counting() != "" {
+	call, _ := command.Recognise(h.Command)
+	if isPortable {
+		result.addPortableReport(report)
+	} else if len(call.Args) > 0 && call.Args[0] == command.Portable && !result.Run.TimedOut {
+		result.addPortableReport(schemas.PortableTrial{Fault: "x7 has not answered: run `x7 apply`"})
+	}
+	if call.Counting() != "" {
 		result.note("This hook is x7's own, which has taken the test for a call from %s.", h.Workspace.Editor.Title)
 	}
-	if !h.HasOwnExchange() {
+	if !h.HasOwnExchange() && !isPortable {
 		result.note("x7 does not know which replies count on this event, and has applied the usual rules.")
 	}
 	return result, nil

@@ -1,0 +1,58 @@
+package health
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/x7-code-line/x7/desired"
+	"github.com/x7-code-line/x7/reconcile/internal/command"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
+	"github.com/x7-code-line/x7/schemas"
+)
+
+// failedHook returns the name of the portable hook whose script a fault is about, or "" if it is about something else.
+func failedHook(fault schemas.Fault) string {
+	upToName, _, _ := strings.Cut(schemas.PortableFault, " %s")
+	var name string
+	if _, err := fmt.Sscanf(fault.Message, upToName, &name); err != nil {
+		return ""
+	}
+	return name
+}
+
+// failedScripts makes one finding of each portable hook's failures. It leaves out a hook that is no longer declared.
+func failedScripts(base schemas.Base, state *desired.State, health schemas.Health) []finding.Finding {
+	var names []string
+	byHook := map[string][]schemas.Fault{}
+	for _, fault := range health.Faults {
+		name := failedHook(fault)
+		if name == "" || time.Since(fault.Time) > reportedFor {
+			continue
+		}
+		if byHook[name] == nil {
+			names = append(names, name)
+		}
+		byHook[name] = append(byHook[name], fault)
+	}
+	var findings []finding.Finding
+	for _, name := range names {
+		if state != nil && !slices.ContainsFunc(state.Hooks, func(hook desired.Hook) bool { return hook.Name == name }) {
+			continue
+		}
+		faults := byHook[name]
+		last := faults[len(faults)-1]
+		message := fmt.Sprintf("At %s, %s.", localTime(last.Time), last.Message)
+		if len(faults) > 1 {
+			message += fmt.Sprintf(" It has failed %d times in the last week.", len(faults))
+		}
+		findings = append(findings, finding.Finding{
+			Code: finding.ScriptFailed, Severity: finding.Warning, Editor: finding.X7, File: filepath.Join(base.StateDir, schemas.LogFile),
+			Message: message,
+			Fix:     fmt.Sprintf("Try it with `x7 doctor test --hook %s`. Deleting the log clears this.", command.Quote(schemas.POSIX, name)),
+		})
+	}
+	return findings
+}
