@@ -38,6 +38,24 @@ func TestLauncherLinksToTheLastingName(t *testing.T) {
 	run("bin/x7", "nowhere", "bin/x7")
 }
 
+func TestLauncherMovesWithAHomeThatHoldsX7(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS == "windows" {
+		t.Skip("the launcher is a copy")
+	}
+	r := newRig(t)
+	r.project()
+	r.putProgram("home/go/bin/x7", "the binary")
+	options := r.options("repo")
+	options.Executable = r.path("home/go/bin/x7")
+	r.apply(options)
+	r.wantConverged(options)
+	r.must(os.Rename(r.path("home"), r.path("moved")))
+	if got := r.read("moved/.x7/bin/x7"); got != "the binary" {
+		t.Errorf("the launcher runs %q", got)
+	}
+}
+
 func TestLauncherIsACopyWhereALinkWouldNotLast(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ os, binary, launcher string }{

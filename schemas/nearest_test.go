@@ -71,9 +71,11 @@ func TestTranslate(t *testing.T) {
 	writeJSON(t, at("new/neighbour"), "")
 	writeJSON(t, at("new/stayed"), "")
 	writeJSON(t, at("old/stayed"), "")
+	writeJSON(t, at("user/api"), "")
 	moved := [2]Origin{{at("old/base"), at("home")}, {at("new/base"), at("home")}}
 	copiedHome := [2]Origin{{at("skel/base"), at("skel")}, {at("user/base"), at("user")}}
 	sharedBase := [2]Origin{{at("skel/base"), at("skel")}, {at("skel/base"), at("user")}}
+	baseOutsideHomes := [2]Origin{{at("org"), at("skel")}, {at("org"), at("user")}}
 	for _, c := range []struct {
 		origins    [2]Origin
 		path, want string
@@ -85,6 +87,9 @@ func TestTranslate(t *testing.T) {
 		{copiedHome, "skel/work", "user/work"},
 		{copiedHome, "srv/work", "srv/work"},
 		{sharedBase, "skel/work", "skel/work"},
+		{sharedBase, "skel/api", "skel/api"},
+		{baseOutsideHomes, "skel/api", "user/api"},
+		{baseOutsideHomes, "skel/work", "skel/work"},
 		{[2]Origin{{}, moved[1]}, "old/base", "old/base"},
 	} {
 		if got := c.origins[0].Translate(at(c.path), c.origins[1]); got != at(c.want) {

@@ -26,6 +26,12 @@ func (o Origin) Translate(path string, to Origin) string {
 	if moved, ok := o.CameAlong(path, to); ok {
 		return moved
 	}
+	// Several users may share a base that lies outside their homes, and each has their own ~/work.
+	_, isBaseInHome := below(o.Home, o.Base)
+	inHome, isInHome := below(o.Home, path)
+	if own := filepath.Join(to.Home, inHome); isInHome && !isBaseInHome && o.Home != to.Home && exists(own) {
+		return own
+	}
 	// A neighbour came along too if a folder above the base has moved.
 	relative, err := filepath.Rel(o.Base, path)
 	if neighbour := filepath.Join(to.Base, relative); err == nil && !exists(path) && exists(neighbour) {

@@ -123,7 +123,7 @@ func readProjects(m Machine, base Base) (projects []Project) {
 	}
 	origin := gjson.GetBytes(data, "origin")
 	written := Origin{Base: origin.Get("base").Str, Home: origin.Get("home").Str}
-	if written.Base != "" && written.Base != base.Dir {
+	if written.Base != "" && written != (Origin{Base: base.Dir, Home: m.Home}) {
 		here := OriginOf(m, base.Dir)
 		for i, project := range projects {
 			projects[i] = project.SeenFrom(written, here)

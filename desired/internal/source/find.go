@@ -96,13 +96,16 @@ func searchForEnable(query Query) (Source, error) {
 		return ofBaseVariable(m)
 	}
 	here := schemas.RealPath(m.Dir)
-	if bases.IsTrusted(m, here) {
+	var nearest string
+	if repo, ok := schemas.FindRepository(here); ok {
+		nearest, _ = bases.Nearest(m, repo)
+	}
+	// A file that only declares hooks has no say in the trailer, so the one that counts this repository is meant.
+	if bases.IsTrusted(m, here) && (nearest == "" || len(bases.Projects(m, here)) > 0) {
 		return ofBase(m, here)
 	}
-	if repo, ok := schemas.FindRepository(here); ok {
-		if base, ok := bases.Nearest(m, repo); ok {
-			return ofBase(m, base)
-		}
+	if nearest != "" {
+		return ofBase(m, nearest)
 	}
 	if base := legacy.FindBase(m); base != "" {
 		return ofBase(m, base)

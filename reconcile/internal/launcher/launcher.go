@@ -96,12 +96,23 @@ func stepsToLink(m schemas.Machine, path string, found journal.Version, binary s
 	}
 	// A link that reaches the binary by some other name stays, so that a run with another PATH finds no drift.
 	reachesBinary := found.Kind == entry.Link && schemas.RealPath(path) == binary
-	hasBetterTarget := found.Target == binary && target != binary
+	hasBetterTarget := (found.Target == binary || found.Target == linkText(m, path, binary)) && target != binary
 	if reachesBinary && !hasBetterTarget {
 		return nil
 	}
-	link := journal.Version{Entry: entry.Entry{Kind: entry.Link, Target: target}}
+	link := journal.Version{Entry: entry.Entry{Kind: entry.Link, Target: linkText(m, path, target)}}
 	return []journal.Step{{Path: path, Before: found, After: link, Why: Why}}
+}
+
+// linkText returns how a link names its target. Within the home folder it is relative, so that a copy of
+// that folder runs its own x7.
+func linkText(m schemas.Machine, link, target string) string {
+	home := schemas.RealPath(m.Home)
+	relative, err := filepath.Rel(filepath.Dir(link), target)
+	if err != nil || !disk.Within(home, link) || !disk.Within(home, target) {
+		return target
+	}
+	return relative
 }
 
 // builtByGoRun recognises the two places where `go run` leaves a binary, neither of them for long:
