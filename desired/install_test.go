@@ -189,7 +189,7 @@ func TestInstallChoosesItsFile(t *testing.T) {
 		"addDir needs a base": func(w *world) {
 			w.applied("base", "")
 			_, err := w.tryInstall(add, "$W/repo")
-			w.fails(err, "not installed in $W/repo...run addDir in a base: $W/base")
+			w.fails(err, "not installed in $W/repo...run addDir where it is installed: $W/base")
 		},
 		"addDir outside a base takes the personal one": func(w *world) {
 			w.setenv("XDG_CONFIG_HOME=$W/home/.config")
