@@ -1,8 +1,8 @@
 package runtime
 
 import (
-	"cmp"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -28,6 +28,8 @@ type BlameLine struct {
 	Author string    `json:"author"` // the commit's
 	Date   time.Time `json:"date,omitzero"`
 	Text   string    `json:"text"`
+	// Unknown is set if nothing tells whether an agent or a person wrote the line.
+	Unknown bool `json:"unknown"`
 }
 
 // BlameResult is the lines of a file.
@@ -39,40 +41,47 @@ type BlameResult struct {
 
 // Blame tells which lines of a file agents wrote. It changes nothing.
 func Blame(options BlameOptions) (BlameResult, error) {
-	m, file := options.Machine, options.File
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(m.Dir, file)
-	}
-	if info, err := os.Stat(file); err != nil {
-		return BlameResult{}, err
-	} else if !info.Mode().IsRegular() {
-		return BlameResult{}, fmt.Errorf("%s is not a file", options.File)
-	}
-	file = schemas.RealPath(file)
-	repo, err := repositoryAround(file)
+	repo, path, err := locate(options.Machine, options.File, fs.FileMode.IsRegular, "file")
 	if err != nil {
 		return BlameResult{}, err
 	}
-	path, err := filepath.Rel(repo.Root, file)
-	if err != nil {
-		return BlameResult{}, err
-	}
-	reader, err := report.Open(m, repo, nil)
+	reader, err := report.Open(options.Machine, repo, nil)
 	if err != nil {
 		return BlameResult{}, err
 	}
 	defer reader.Close()
-	lines, err := reader.Blame(filepath.ToSlash(path), options.Ranges)
-	result := BlameResult{filepath.ToSlash(path), make([]BlameLine, len(lines)), append([]string{}, reader.Warnings()...)}
+	lines, err := reader.Blame(path, options.Ranges)
+	result := BlameResult{path, make([]BlameLine, len(lines)), append([]string{}, reader.Warnings()...)}
 	for i, line := range lines {
-		blamed := BlameLine{Line: line.Number, Text: line.Text, AI: line.Agent != nil}
+		blamed := BlameLine{Line: line.Number, Text: line.Text, Editor: line.Writer.Editor, Model: line.Writer.Model}
+		blamed.AI = line.Writer.Kind == report.ByAgent
+		blamed.Unknown = line.Writer.Kind == report.ByUnknown
 		if c := line.Commit; c != nil {
 			blamed.Commit, blamed.Author, blamed.Date = c.ID, c.Author, c.Date
-		}
-		if blamed.AI {
-			blamed.Editor, blamed.Model = cmp.Or(line.Agent.Editor, report.Unknown), cmp.Or(line.Agent.Model, report.Unknown)
 		}
 		result.Lines[i] = blamed
 	}
 	return result, err
+}
+
+// locate returns the repository around a file or a folder, and its path from the root with slashes.
+func locate(m schemas.Machine, name string, isKind func(fs.FileMode) bool, kind string) (schemas.Repository, string, error) {
+	path := name
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(m.Dir, path)
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return schemas.Repository{}, "", err
+	}
+	if !isKind(info.Mode()) {
+		return schemas.Repository{}, "", fmt.Errorf("%s is not a %s", name, kind)
+	}
+	path = schemas.RealPath(path)
+	repo, err := repositoryAround(path)
+	if err != nil {
+		return repo, "", err
+	}
+	path, err = filepath.Rel(repo.Root, path)
+	return repo, filepath.ToSlash(path), err
 }

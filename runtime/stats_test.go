@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/x7-code-line/x7/runtime"
 )
@@ -163,4 +164,62 @@ func TestStatsKeepsNothingOfARepositoryThatFailsMidway(t *testing.T) {
 	expectReported(r, "total", result.Total, statsFigures(2, 1, 3, 4))
 	expectReported(r, "authors", groupShares(result.Authors), "Dev 3/4")
 	expectReported(r, "repositories", groupShares(result.Repos), "repo 3/4")
+}
+
+// rowShares writes each row as its names, its agents' lines and its added lines.
+func rowShares(rows []runtime.Row) string {
+	var shares []string
+	for _, row := range rows {
+		bound := ""
+		if row.UpperBound {
+			bound = "≤"
+		}
+		shares = append(shares, fmt.Sprintf("%s %s%d/%d", strings.Join(row.Names, " "), bound, row.AI, row.Added))
+	}
+	return strings.Join(shares, ", ")
+}
+
+func TestStatsUnderPathsAsGitReadsThem(t *testing.T) {
+	r := newReportRepo(t)
+	r.startCounting()
+	r.agentAddsLines("claude", "model-a", "api/v1/a.go", "first", 3)
+	r.agentAddsLines("codex", "model-b", "web/b.js", "second", 2)
+	r.addLines("api/c.go", "typed", 4)
+	r.commitCounted("work")
+	r.addLines("web/b.js", "uncounted", 1)
+	r.commit("elsewhere")
+
+	for paths, want := range map[string]runtime.Figures{
+		"api": statsFigures(1, 0, 3, 7), "*.js": statsFigures(2, 1, 2, 2), "api :!api/v1": statsFigures(1, 0, 0, 4),
+		"api/v1/ web": statsFigures(2, 1, 5, 5), "absent": {},
+	} {
+		expectReported(r, paths, r.stats(runtime.StatsOptions{Paths: strings.Fields(paths)}).Total, want)
+	}
+	inside := r
+	inside.machine.Dir = filepath.Join(r.machine.Dir, "api")
+	below := inside.stats(runtime.StatsOptions{Paths: []string{"."}, By: []string{"folder"}})
+	expectReported(r, "the folders below one path", rowShares(below.Rows), "api/v1 3/3, api 0/4")
+	both := r.stats(runtime.StatsOptions{By: []string{"folder", "editor"}})
+	expectReported(r, "two groups", rowShares(both.Rows), "api claude 3/7, web codex 2/2")
+	_, err := runtime.Stats(runtime.StatsOptions{Machine: r.machine, Paths: []string{"../outside"}})
+	r.expectError(err, "outside repository")
+
+	// The trailer's five lines could be anywhere among the nine, but only two fit in web.
+	byFolder := runtime.StatsOptions{By: []string{"folder"}}
+	expectReported(r, "from trailers alone", rowShares(r.clone().stats(byFolder).Rows), "api ≤5/7, web ≤2/2, . 0/0")
+}
+
+func TestStatsByMonthAndCommitBetweenTwoDates(t *testing.T) {
+	r := newReportRepo(t)
+	for i, date := range []string{"2020-01-31T23:59:00", "2020-02-01T00:00:00", "2020-02-29T23:59:00", "2020-03-01T00:00:00"} {
+		r.addLines("a.txt", date, 10)
+		r.commit(fmt.Sprintf("Change %d\n\nx7-ai-lines: %[1]d", i+1), "--date="+date+time.Date(2020, 2, 15, 0, 0, 0, 0, time.Local).Format("-0700"))
+	}
+	months := runtime.StatsOptions{Until: "2020-02-29", By: []string{"month"}}
+	expectReported(r, "until the end of a day", rowShares(r.stats(months).Rows), "2020-01 1/10, 2020-02 5/20")
+	commits := r.stats(runtime.StatsOptions{Since: "2020-02", Until: "2020-02", By: []string{"commit"}}).Rows
+	expectReported(r, "a month's commits", rowShares(commits), r.git("rev-parse", "HEAD~")+" 3/10, "+r.git("rev-parse", "HEAD~2")+" 2/10")
+	expectReported(r, "the subject", commits[0].Subject, "Change 3")
+	_, err := runtime.Stats(runtime.StatsOptions{Machine: r.machine, Since: "2020-03", Until: "2020-02"})
+	r.expectError(err, "no commit can be both")
 }

@@ -22,10 +22,18 @@ type Place struct {
 // ReadLines returns the lines of a blob. One that is absent, binary or too large to follow has none.
 func ReadLines(client *git.Client, blob string) ([]authorship.Line, error) {
 	object, err := client.Read(blob)
-	if err != nil || exclude.Binary(object.Data) || bytes.Count(object.Data, []byte("\n")) > authorship.MaxLines {
+	if err != nil {
 		return nil, err
 	}
-	return authorship.Split(bytes.TrimPrefix(object.Data, []byte("\uFEFF"))), nil
+	return Split(object.Data), nil
+}
+
+// Split returns the lines of a file. One that is binary or too large to follow has none.
+func Split(content []byte) []authorship.Line {
+	if len(content) > git.MaxObject || exclude.Binary(content) || bytes.Count(content, []byte("\n")) > authorship.MaxLines {
+		return nil
+	}
+	return authorship.Split(bytes.TrimPrefix(content, []byte("\uFEFF")))
 }
 
 // A Comparison tells, for each line of each changed file, where it was before the change.
@@ -45,20 +53,12 @@ func (c Comparison) Before(place Place) (Place, bool) {
 	return before, before.Line > 0
 }
 
-// A comparedFile is the new version of a file, without the lines that are known to be new.
-type comparedFile struct {
-	draft   *authorship.Draft
-	indexes []int // indexes gives the place of each of the draft's lines in the whole file.
-}
-
 // Compare finds where the lines of the changed files come from, in their own file or in another of them.
 //
 // Lines for which isNew holds take no part. Where blank lines or braces repeat, a diff has a choice of
 // which ones to call new, and this makes it agree with a note.
 func Compare(client *git.Client, changes []git.Change, isNew func(Place) bool) (Comparison, error) {
-	comparison := Comparison{}
-	files := make([]comparedFile, len(changes))
-	var removed []*authorship.Run
+	files := make([]filePair, len(changes))
 	for i, change := range changes {
 		before, err := ReadLines(client, change.Old)
 		if err != nil {
@@ -68,44 +68,19 @@ func Compare(client *git.Client, changes []git.Change, isNew func(Place) bool) (
 		if err != nil {
 			return nil, err
 		}
-		// A line's identity is its file's position among the changes, and its own in that file.
-		for n := range before {
-			before[n].ID = authorship.Batch(i + 1).Line(n)
-		}
-		comparison[change.Path] = make([]Place, len(after))
-		files[i] = withoutNewLines(change.Path, after, isNew)
-		removed = append(removed, files[i].draft.MatchPrevious(before)...)
+		files[i] = filePair{path: change.Path, isAdded: change.Old == "", before: before, after: after}
 	}
-
-	pool := authorship.NewPool(removed)
-	for i, change := range changes {
-		draft := files[i].draft
-		if change.Old == "" {
-			pool.MatchRenamedFile(draft)
-		}
-		pool.MatchMovedLines(draft)
-		for k, line := range draft.Finish() {
-			if line.ID == authorship.Human {
-				continue
+	comparison := Comparison{}
+	for i, sources := range matchFiles(files, isNew).sources {
+		places := make([]Place, len(sources))
+		for n, source := range sources {
+			if source != noLine {
+				places[n] = Place{Path: changes[source.file].OldPath, Line: int(source.index) + 1}
 			}
-			source := line.ID.Batch()
-			before := Place{Path: changes[source-1].OldPath, Line: int(line.ID-source.Line(0)) + 1}
-			comparison[change.Path][files[i].indexes[k]] = before
 		}
+		comparison[changes[i].Path] = places
 	}
 	return comparison, nil
-}
-
-func withoutNewLines(path string, lines []authorship.Line, isNew func(Place) bool) comparedFile {
-	var kept []authorship.Line
-	var indexes []int
-	for n, line := range lines {
-		if !isNew(Place{Path: path, Line: n + 1}) {
-			kept = append(kept, line)
-			indexes = append(indexes, n)
-		}
-	}
-	return comparedFile{draft: authorship.NewDraft(path, kept), indexes: indexes}
 }
 
 // maxFilesForMoves is the size of the largest change in which lines are followed from one file to another.

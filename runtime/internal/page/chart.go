@@ -2,116 +2,125 @@ package page
 
 import (
 	"fmt"
-	"time"
+	"slices"
 )
 
-// monday returns the first day of an ISO week.
-func monday(week string) time.Time {
-	var year, number int
-	_, _ = fmt.Sscanf(week, "%d-W%d", &year, &number) // Report guarantees this form.
-	fourth := time.Date(year, time.January, 4, 0, 0, 0, 0, time.UTC)
-	return fourth.AddDate(0, 0, 7*(number-1)-(int(fourth.Weekday())+6)%7)
+// A chart is columns over time, laid out for page.html. Its measures are percentages, so it fits any width.
+type chart struct {
+	Title   string
+	Ticks   []string // Ticks label the gridlines, from the top down.
+	Legend  []series
+	Columns []column
 }
 
-// maxColumns is how many periods the timeline has room for.
-const maxColumns = 106
+type series struct{ Name, Class string }
 
-// periods returns a row for each period from the first with additions to the last. A long history has
-// longer periods, to which a week belongs by its Thursday.
-func periods(weeks []Row) (rows []Row, unit string) {
-	byMonday := map[time.Time]Row{}
-	var first, last time.Time
-	for _, week := range weeks {
-		if week.Added > 0 {
-			last = monday(week.Name)
-			if len(byMonday) == 0 {
-				first = last
-			}
-			byMonday[last] = week
-		}
-	}
-	for _, period := range []struct {
-		unit, layout string
-		day          int
-	}{{"week", "2 Jan 2006", 0}, {"month", "Jan 2006", 3}, {"year", "2006", 3}} {
-		rows, unit = nil, period.unit
-		for day := first; len(byMonday) > 0 && !day.After(last); day = day.AddDate(0, 0, 7) {
-			if name := day.AddDate(0, 0, period.day).Format(period.layout); len(rows) == 0 || rows[len(rows)-1].Name != name {
-				rows = append(rows, Row{Name: name})
-			}
-			row, week := &rows[len(rows)-1], byMonday[day]
-			row.AI += week.AI
-			row.Added += week.Added
-			row.UpperBound = row.UpperBound || week.UpperBound
-		}
-		if len(rows) <= maxColumns {
-			break
-		}
-	}
-	return rows, unit
-}
-
-// These are the timeline's measures, in the units of its viewBox.
-const (
-	plotLeft, plotTop     = 44, 8
-	plotWidth, plotHeight = 930, 160
-	margin                = 26
-	labelWidth            = 100
-	maxColumnWidth        = 48
-)
-
-// A timeline is the chart of the agents' share over time, laid out for page.html.
-type timeline struct {
-	Unit                  string
-	ViewWidth, ViewHeight int
-	Gridlines             []gridline
-	Labels                []label
-	Columns               []column
-}
-
-type gridline struct {
-	Left, Right, Y int
-	Label          label
-}
-
-type label struct {
-	X, Y int
-	Text string
-}
-
+// A column with no Bars is a gap.
 type column struct {
-	Title, Class string
-	Track, Fill  box
+	Title    string
+	HasTrack bool
+	Bars     []bar
+	// Label is set for a few of the columns. A narrow screen shows only those with IsMajor.
+	Label   string
+	IsMajor bool
 }
 
-type box struct{ X, Y, Width, Height int }
+type bar struct {
+	Class  string
+	Height float64
+}
 
-// newTimeline leaves a gap for a period without a count, where one with a share of 0 has an empty column.
-func newTimeline(weeks []Row) timeline {
-	const bottom = plotTop + plotHeight
-	rows, unit := periods(weeks)
-	chart := timeline{Unit: unit, ViewWidth: plotLeft + plotWidth + margin, ViewHeight: bottom + margin}
-	for percent := 0; percent <= 100; percent += 25 {
-		y := bottom - percent*plotHeight/100
-		chart.Gridlines = append(chart.Gridlines, gridline{plotLeft, plotLeft + plotWidth, y, label{plotLeft - 8, y + 4, fmt.Sprint(percent, "%")}})
+// maxLabels is how many periods are named under a chart.
+const maxLabels = 6
+
+// newColumns returns a column for each period, with labels and nothing else.
+func newColumns(periods calendar) []column {
+	columns := make([]column, len(periods.names))
+	step := (len(columns) + maxLabels - 1) / maxLabels
+	for i := step / 2; i < len(columns); i += step {
+		columns[i].Label = periods.names[i]
+		columns[i].IsMajor = i/step%2 == 0
 	}
-	lastLabel := -labelWidth
-	for i, row := range rows {
-		middle := plotLeft + (2*i+1)*plotWidth/(2*len(rows))
-		if middle-lastLabel >= labelWidth {
-			lastLabel = middle
-			chart.Labels = append(chart.Labels, label{middle, bottom + 18, row.Name})
-		}
+	return columns
+}
+
+// percent returns a part's length on a scale of 100, rounded for the page. One above 0 can always be seen.
+func percent(part, whole int) float64 {
+	if part == 0 {
+		return 0
+	}
+	return float64(max(1000*part/whole, 7)) / 10
+}
+
+// newShareChart leaves a gap for a period without a count, where one with a share of 0 has an empty column.
+func newShareChart(periods calendar, weeks []Row) chart {
+	columns := newColumns(periods)
+	for i, row := range periods.sum(weeks) {
 		if row.Added == 0 {
 			continue
 		}
-		width, filled := min(max(plotWidth/len(rows)*3/4, 1), maxColumnWidth), row.Scaled(plotHeight)
-		chart.Columns = append(chart.Columns, column{
-			Title: fmt.Sprintf("%s: %s, %s of %s lines", row.Name, row.Share(), row.bounded(number(row.AI)), number(row.Added)),
-			Class: row.Class(),
-			Track: box{middle - width/2, plotTop, width, plotHeight},
-			Fill:  box{middle - width/2, bottom - filled, width, filled},
-		})
+		columns[i].Title = fmt.Sprintf("%s: %s, %s of %s lines", row.Name, row.Share(), row.bounded(number(row.AI)), number(row.Added))
+		columns[i].HasTrack = true
+		columns[i].Bars = []bar{{Class: row.Class(), Height: row.Percent()}}
 	}
-	return chart
+	return chart{Title: "Share over time, by " + periods.unit, Ticks: []string{"100%", "75%", "50%", "25%", "0%"}, Columns: columns}
+}
+
+// colours is how many editors page.css has a colour for. The rest share one more.
+const colours = 6
+
+// newAgentsChart stacks the lines of the editors, which have the one with the most first.
+func newAgentsChart(periods calendar, editors []Row, weeksByEditor map[string][]Row) chart {
+	var legend []series
+	var lines [][]Row
+	for i, editor := range editors[:min(len(editors), colours)] {
+		legend = append(legend, series{Name: editor.Name, Class: fmt.Sprint("series", i+1)})
+		lines = append(lines, periods.sum(weeksByEditor[editor.Name]))
+	}
+	if len(editors) > colours {
+		var weeks []Row
+		for _, editor := range editors[colours:] {
+			weeks = append(weeks, weeksByEditor[editor.Name]...)
+		}
+		legend = append(legend, series{Name: "others", Class: "unknown"})
+		lines = append(lines, periods.sum(weeks))
+	}
+
+	totals := make([]int, len(periods.names))
+	for _, rows := range lines {
+		for i, row := range rows {
+			totals[i] += row.AI
+		}
+	}
+	const gaps = 4
+	step := roundStep(slices.Max(append(totals, 0)), gaps)
+	result := chart{Title: "Agents over time, in lines a " + periods.unit, Legend: legend, Columns: newColumns(periods)}
+	for tick := gaps; tick >= 0; tick-- {
+		result.Ticks = append(result.Ticks, number(tick*step))
+	}
+	for s, rows := range lines {
+		for i, row := range rows {
+			if row.AI == 0 {
+				continue
+			}
+			column := &result.Columns[i]
+			if column.Title == "" {
+				column.Title = row.Name
+			}
+			column.Title += fmt.Sprintf("\n%s: %s", asText(legend[s].Name), row.bounded(number(row.AI)))
+			column.Bars = append(column.Bars, bar{Class: legend[s].Class, Height: percent(row.AI, gaps*step)})
+		}
+	}
+	return result
+}
+
+// roundStep returns the smallest round number of which so many steps reach a value.
+func roundStep(value, steps int) int {
+	for power := 1; ; power *= 10 {
+		for _, digit := range []int{1, 2, 3, 5} {
+			if digit*power*steps >= value {
+				return digit * power
+			}
+		}
+	}
 }

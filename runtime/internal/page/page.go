@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"html/template"
 	"strconv"
+	"strings"
+	"unicode"
 )
 
 //go:embed page.css
@@ -24,20 +26,29 @@ type Row struct {
 	UpperBound            bool
 }
 
-// A Report is what the page shows. Weeks are in order, and named as in 2026-W05.
+// A SurvivalRow is what is left of one writer's lines. Class is the row's class in page.css.
+type SurvivalRow struct {
+	Name, Class      string
+	Added, Surviving int
+}
+
+// A Report is what the page shows. Weeks are in order, and named as in 2026-W05. Other rows have the
+// most agent lines first. Folders, WeeksByEditor and Survival have no section if they are empty.
 type Report struct {
-	Scope                                  string
-	Total                                  Row
-	Weeks, Editors, Models, Authors, Repos []Row
-	Warnings                               []string
+	Scope                                           string
+	Total                                           Row
+	Weeks, Editors, Models, Authors, Repos, Folders []Row
+	WeeksByEditor                                   map[string][]Row
+	Survival                                        []SurvivalRow
+	Warnings                                        []string
 }
 
 // A view is what page.html is filled with.
 type view struct {
 	Report
-	Style    template.CSS
-	Timeline timeline
-	Tables   []table
+	Style  template.CSS
+	Charts []chart
+	Tables []table
 }
 
 // A table shows added lines only if its rows have their own: an editor's or a model's are the total.
@@ -45,23 +56,58 @@ type table struct {
 	Kind       string
 	Rows       []Row
 	ShowsAdded bool
+	// Rest holds the rows that are folded away, or is nil.
+	Rest *table
+}
+
+// rowsShown is how many rows of a table are in view when the page opens.
+const rowsShown = 12
+
+func newTable(kind string, rows []Row, showsAdded bool) table {
+	whole := table{Kind: kind, Rows: rows, ShowsAdded: showsAdded}
+	if len(rows) > rowsShown {
+		whole.Rows = rows[:rowsShown]
+		whole.Rest = &table{Rows: rows[rowsShown:], ShowsAdded: showsAdded}
+	}
+	return whole
 }
 
 // Render returns the page.
 func Render(report Report) []byte {
+	periods := newCalendar(report.Weeks)
 	content := view{
-		Report: report, Style: template.CSS(style), Timeline: newTimeline(report.Weeks),
-		Tables: []table{
-			{"editor", report.Editors, false}, {"model", report.Models, false},
-			{"author", report.Authors, true}, {"repository", report.Repos, true},
-		},
+		Report: report, Style: template.CSS(style), Charts: []chart{newShareChart(periods, report.Weeks)},
+		Tables: []table{newTable("editor", report.Editors, false), newTable("model", report.Models, false), newTable("author", report.Authors, true)},
 	}
+	if len(report.WeeksByEditor) > 0 {
+		content.Charts = append(content.Charts, newAgentsChart(periods, report.Editors, report.WeeksByEditor))
+	}
+	if len(report.Folders) > 0 {
+		content.Tables = append(content.Tables, newTable("folder", report.Folders, true))
+	}
+	content.Tables = append(content.Tables, newTable("repository", report.Repos, true))
+
 	// The template is parsed here, and not when the program starts, so that no hook pays for it.
+	functions := template.FuncMap{"text": asText, "number": number}
 	var page bytes.Buffer
-	if err := template.Must(template.New("page").Parse(layout)).Execute(&page, content); err != nil {
+	if err := template.Must(template.New("page").Funcs(functions).Parse(layout)).Execute(&page, content); err != nil {
 		panic(err) // Only a mistake in page.html can cause this, whatever the report holds.
 	}
-	return bytes.ToValidUTF8(page.Bytes(), []byte("\uFFFD"))
+	return page.Bytes()
+}
+
+// asText spells out the characters of a name that a browser would hide or obey, and replaces bytes that are not UTF-8.
+func asText(name string) string {
+	var text strings.Builder
+	for _, letter := range name {
+		if unicode.In(letter, unicode.Cc, unicode.Bidi_Control) {
+			quoted := strconv.QuoteToASCII(string(letter))
+			text.WriteString(quoted[1 : len(quoted)-1])
+			continue
+		}
+		text.WriteRune(letter)
+	}
+	return text.String()
 }
 
 const none = "–"
@@ -91,13 +137,8 @@ func (r Row) CountedCommits() string {
 	return number(r.Commits-r.WithoutCount) + " of " + number(r.Commits)
 }
 
-// Scaled returns the length of the agents' part of a bar. A share above 0 can always be seen.
-func (r Row) Scaled(full int) int {
-	if r.AI == 0 {
-		return 0
-	}
-	return max(r.AI*full/r.Added, 1)
-}
+// Percent returns the length of the agents' part of a bar.
+func (r Row) Percent() float64 { return percent(r.AI, r.Added) }
 
 // Class returns the CSS class of the agents' part of a bar.
 func (r Row) Class() string {
@@ -114,6 +155,9 @@ func (r Row) Share() string {
 	}
 	return r.bounded(fmt.Sprintf("%.1f%%", 100*float64(r.AI)/float64(r.Added)))
 }
+
+// Bar returns the surviving lines' share of the added ones, as a Row has the agents'.
+func (s SurvivalRow) Bar() Row { return Row{AI: s.Surviving, Added: s.Added} }
 
 // number groups digits in threes.
 func number(n int) string {

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/x7-code-line/x7/runtime/internal/git"
 	"github.com/x7-code-line/x7/runtime/internal/tracker"
 )
 
@@ -19,8 +20,31 @@ import (
 type Line struct {
 	Number int
 	Text   string
-	Commit *Commit         // nil if it is not committed
-	Agent  *tracker.Author // nil if none is known to have written it
+	Commit *Commit // nil if it is not committed
+	Writer Writer
+
+	isListed bool // isListed is set once a record or a note has named the line's agent, which is final.
+}
+
+// learn takes the line's writer from an earlier or better source, in which it is at some path and number.
+func (l *Line) learn(w writers, path string, number int) {
+	if !l.isListed {
+		l.Writer = w.of(path, number)
+		l.isListed = w.listed(path, number) != nil
+	}
+}
+
+// learnFrom takes the line's writer from the commit that git blames. c is nil for an uncommitted line.
+func (l *Line) learnFrom(c *Commit, o origin) {
+	if c == nil {
+		return
+	}
+	w := writersOf(c)
+	isCounted := func(change git.Change) bool { return change.Path == o.path }
+	if w.unlisted.Kind == ByAgent && !slices.ContainsFunc(c.own, isCounted) {
+		w.unlisted = Writer{Kind: ByHuman} // The trailer does not cover an excluded file.
+	}
+	l.learn(w, o.path, o.line)
 }
 
 // An origin is where git finds that a line came from.
@@ -47,14 +71,14 @@ func (r *Reader) Blame(path string, ranges []string) (lines []Line, err error) {
 	if err != nil {
 		return nil, err
 	}
-	// This machine's records follow a line through moves and formatters, which git's blame does not.
-	r.consult(func(tree *tracker.Tree) error {
-		written, err := tree.Written(head, path)
-		for i, line := range lines {
-			lines[i].Agent = cmp.Or(authorAt(&written, path, line.Number), line.Agent)
+	written := writtenHere(r, head, path)
+	for i, line := range lines {
+		written.unlisted = line.Writer
+		if line.Commit == nil && !line.isListed {
+			written.unlisted = uncommittedWriter(r)
 		}
-		return err
-	})
+		lines[i].Writer = written.of(path, line.Number)
+	}
 	return lines, nil
 }
 
@@ -83,10 +107,9 @@ func (r *Reader) committedLines(path string, ranges []string) (lines []Line, err
 	err = r.readOrigins(slices.Concat(exact, loose), byID)
 	for i := range min(len(lines), len(loose)) {
 		lines[i].Commit = byID[exact[i].commit]
-		for _, o := range []origin{exact[i], loose[i]} {
-			if c := byID[o.commit]; c != nil {
-				lines[i].Agent = cmp.Or(lines[i].Agent, authorAt(c.record, o.path, o.line), authorAt(c.note, o.path, o.line))
-			}
+		lines[i].learnFrom(byID[exact[i].commit], exact[i])
+		if loose[i] != exact[i] {
+			lines[i].learnFrom(byID[loose[i].commit], loose[i])
 		}
 	}
 	if err == nil {
@@ -95,7 +118,7 @@ func (r *Reader) committedLines(path string, ranges []string) (lines []Line, err
 	return lines, err
 }
 
-// readOrigins adds the origins' commits to byID, with their notes and records.
+// readOrigins adds the origins' commits to byID, with their counts, notes and records.
 func (r *Reader) readOrigins(origins []origin, byID map[string]*Commit) error {
 	var ids []string
 	for _, o := range origins {
@@ -109,10 +132,11 @@ func (r *Reader) readOrigins(origins []origin, byID map[string]*Commit) error {
 	var commits []*Commit
 	err := r.list(ids, []string{"--no-walk", "--stdin"}, func(c *Commit) error { byID[c.ID], commits = c, append(commits, c); return nil })
 	if err == nil {
-		err = r.readNotes(commits)
+		err = r.measure(commits)
 	}
 	if err == nil {
-		err = r.readRecords(commits, commits)
+		// A commit at the edge of a shallow clone has no count, but its note still names lines.
+		err = r.readNotes(those(commits, func(c *Commit) bool { return r.cut[c.ID] }))
 	}
 	return err
 }

@@ -48,7 +48,7 @@ func (r *Reader) dropExcluded(lists ...*[]git.Change) error {
 func (r *Reader) generated(files [][]string) (map[string]bool, error) {
 	generated := map[string]bool{}
 	read := func(blobs []string) error {
-		return r.readBlobs(headerServer, blobs, headerSize, func(i int, start []byte) { generated[blobs[i]] = exclude.Generated(start) })
+		return r.readBlobs(&r.servers[headerServer], blobs, headerSize, func(i int, start []byte) { generated[blobs[i]] = exclude.Generated(start) })
 	}
 	if all := slices.Concat(files...); len(all) <= fewVersions {
 		return generated, read(all)

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -10,16 +9,17 @@ import (
 	"strings"
 
 	"github.com/x7-code-line/x7/runtime/internal/lineage"
+	"github.com/x7-code-line/x7/runtime/internal/trailer"
 )
 
 // A follower looks past the commits that only wrapped or moved a line. Git blames such a commit for the
-// line, but the note that names its agent is on an earlier one.
+// line, but the note or the count that tells its writer is on an earlier one.
 type follower struct {
 	reader  *Reader
 	lines   []Line
 	commits map[string]*Commit
-	// oldestNote is the commit time of the oldest commit with a note. Nothing is to be found before it.
-	oldestNote int64
+	// oldestCount is the commit time of the oldest commit with a note or a trailer. Nothing is to be found before it.
+	oldestCount int64
 }
 
 // followed holds the origins that have been found so far, by the index of the line in the blamed file.
@@ -28,22 +28,16 @@ type followed map[int]origin
 // A version is one file in one commit.
 type version struct{ commit, path string }
 
-// followReformatted sets the agent of each line that has none, if a note knows an earlier form of the line.
+// followReformatted gives each line that is not listed the writer of its earliest form.
 func followReformatted(r *Reader, lines []Line, origins []origin, commits map[string]*Commit) error {
-	if len(r.notes) == 0 {
-		return nil
-	}
-	noted, err := commitTimes(r, slices.Collect(maps.Keys(r.notes)))
+	oldest, err := oldestCount(r)
 	if err != nil {
 		return err
 	}
-	f := follower{reader: r, lines: lines, commits: commits, oldestNote: math.MaxInt64}
-	for _, time := range noted {
-		f.oldestNote = min(f.oldestNote, time)
-	}
+	f := follower{reader: r, lines: lines, commits: commits, oldestCount: oldest}
 	open := followed{}
 	for i, line := range lines {
-		if line.Agent == nil && line.Commit != nil {
+		if !line.isListed && line.Commit != nil {
 			open[i] = origins[i]
 		}
 	}
@@ -75,12 +69,13 @@ func (f *follower) placesInParents(open followed) (followed, error) {
 	comparisons := map[string]lineage.Comparison{}
 	for id, followedPaths := range paths {
 		c := f.commits[id]
-		if len(c.parents) == 0 || times[id] < f.oldestNote {
+		if len(c.parents) == 0 || (times[id] < f.oldestCount && !c.Counted) {
 			continue
 		}
+		known := writersOf(c)
 		comparisons[id], err = lineage.CompareCommits(f.reader.git, c.parents[0], id, lineage.Question{
 			IsFollowed: func(path string) bool { return slices.Contains(followedPaths, path) },
-			IsNew:      func(place lineage.Place) bool { return authorAt(c.note, place.Path, place.Line) != nil },
+			IsNew:      func(place lineage.Place) bool { return known.listed(place.Path, place.Line) != nil },
 			Moves:      !c.isMerge(),
 		})
 		if err != nil {
@@ -98,8 +93,8 @@ func (f *follower) placesInParents(open followed) (followed, error) {
 	return earlier, nil
 }
 
-// blameAgain asks git where the lines at some places came from. It sets the agents that notes name there,
-// and returns the origins of the other lines.
+// blameAgain asks git where the lines at some places came from. It sets their writers, and returns the origins
+// of those that are still not listed.
 func (f *follower) blameAgain(places followed) (followed, error) {
 	numbers := map[version][]int{}
 	for _, place := range places {
@@ -127,24 +122,46 @@ func (f *follower) blameAgain(places followed) (followed, error) {
 	}
 	for i, o := range open {
 		c := f.commits[o.commit]
-		if c != nil {
-			f.lines[i].Agent = cmp.Or(authorAt(c.record, o.path, o.line), authorAt(c.note, o.path, o.line))
-		}
-		if c == nil || f.lines[i].Agent != nil {
+		f.lines[i].learnFrom(c, o)
+		if c == nil || f.lines[i].isListed {
 			delete(open, i)
 		}
 	}
 	return open, nil
 }
 
+// oldestCount returns the commit time of the oldest commit that has a note, or a trailer in HEAD's history.
+func oldestCount(r *Reader) (int64, error) {
+	noted, err := commitTimes(r, slices.Collect(maps.Keys(r.notes)))
+	if err != nil {
+		return 0, err
+	}
+	out, err := r.git.Output(nil, "rev-list", "--timestamp", "--regexp-ignore-case", "--grep="+trailer.Key, "HEAD", "--")
+	oldest := int64(math.MaxInt64)
+	for _, times := range []map[string]int64{noted, parseTimes(out)} {
+		for _, time := range times {
+			oldest = min(oldest, time)
+		}
+	}
+	return oldest, err
+}
+
 // commitTimes returns when each of some commits was committed, leaving out those that this clone lacks.
 func commitTimes(r *Reader, ids []string) (map[string]int64, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
 	input := []byte(strings.Join(ids, "\n") + "\n")
 	out, err := r.git.Output(input, "rev-list", "--no-walk=unsorted", "--timestamp", "--ignore-missing", "--stdin")
+	return parseTimes(out), err
+}
+
+// parseTimes reads what `rev-list --timestamp` prints.
+func parseTimes(out []byte) map[string]int64 {
 	times := map[string]int64{}
 	for line := range strings.Lines(string(out)) {
 		seconds, id, _ := strings.Cut(strings.TrimSpace(line), " ")
 		times[id], _ = strconv.ParseInt(seconds, 10, 64) // Git prints a number even for a broken date.
 	}
-	return times, err
+	return times
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/x7-code-line/x7/runtime/internal/git"
 	"github.com/x7-code-line/x7/runtime/internal/notes"
@@ -53,7 +54,7 @@ func (r *Reader) measure(commits []*Commit) error {
 	var lists []*[]git.Change
 	for _, c := range commits {
 		if lists = append(lists, &c.own); !c.isMerge() {
-			c.own = c.changes
+			c.own = slices.Clone(c.changes)
 		}
 	}
 	if err := r.dropExcluded(lists...); err != nil {
@@ -71,7 +72,7 @@ func (r *Reader) readNotes(commits []*Commit) error {
 	for _, c := range commits {
 		blobs = append(blobs, r.notes[c.ID])
 	}
-	return r.readBlobs(noteServer, blobs, maxNote, func(i int, text []byte) {
+	return r.readBlobs(&r.servers[noteServer], blobs, maxNote, func(i int, text []byte) {
 		if note, err := notes.Parse(string(text)); err != nil {
 			r.skip(badNote, commits[i].ID)
 		} else {
@@ -181,6 +182,6 @@ func (c *Commit) Agents(use func(editor, model string, lines int)) {
 			use(cmp.Or(author.Editor, Unknown), cmp.Or(author.Model, Unknown), lines)
 		}
 	}
-	c.lines(c.detail(), give)
+	c.lines(c.uncut().detail(), give)
 	give(tracker.Author{}, left)
 }

@@ -26,29 +26,38 @@ type Pending struct {
 	All, Staged, Unstaged Lines
 }
 
-// Uncommitted returns the files with uncommitted additions, by path. It stages everything in a scratch
-// copy of the index, so that git finds the same renames and additions as it will for the commit.
+// Uncommitted returns the files with uncommitted additions, by path.
 func Uncommitted(m schemas.Machine, repo schemas.Repository, ignore []string) (files []Pending, warnings []string, err error) {
+	err = withScratchIndex(m, repo, ignore, func(r *Reader) error {
+		if !r.counted {
+			r.warnings = append(r.warnings, "x7 does not count this repository, so no agent's lines are being recorded: list it under `repos`, and run `x7 apply`")
+		}
+		files, err = r.pending()
+		warnings = r.Warnings()
+		return err
+	})
+	return files, warnings, err
+}
+
+// withScratchIndex opens a Reader that can stage everything in a scratch copy of the index, so that git
+// finds the same renames and additions as it will for the commit.
+func withScratchIndex(m schemas.Machine, repo schemas.Repository, ignore []string, use func(*Reader) error) error {
 	scratch, err := os.MkdirTemp("", "x7-status-")
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	if err := makeScratch(scratch, repo); err != nil {
-		return nil, nil, err
+		return err
 	}
 	m.Env = append(slices.Clip(m.Env), "GIT_OBJECT_DIRECTORY="+scratch)
 	r, err := Open(m, repo, ignore)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
 	defer r.Close()
 	r.git.UseIndex(filepath.Join(scratch, "index"))
-	if !r.counted {
-		r.warnings = append(r.warnings, "x7 does not count this repository, so no agent's lines are being recorded: list it under `repos`, and run `x7 apply`")
-	}
-	files, err = r.pending()
-	return files, r.Warnings(), err
+	return use(r)
 }
 
 // makeScratch makes a folder for new objects that also has the repository's, and a copy of its index.

@@ -16,21 +16,25 @@ import (
 // and flushes its output.
 func endOfBatch() string { return "end " + rand.Text() }
 
-// readBlobs gives each blob's first bytes to use, which may not keep them. One that is missing has none.
-func (r *Reader) readBlobs(server int, ids []string, limit int, use func(i int, start []byte)) error {
+// readBlobs gives each blob's first bytes to use, which may not keep them. For one that is missing they are nil.
+func (r *Reader) readBlobs(s *server, ids []string, limit int, use func(i int, start []byte)) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	return r.ask(server, ids, func(out *bufio.Reader) error {
-		var start []byte
+	return r.ask(s, ids, func(out *bufio.Reader) error {
+		start := []byte{}
 		for i := range ids {
 			header, err := out.ReadString('\n')
 			if err != nil {
 				return err
 			}
 			size, missing := strconv.Atoi(header[strings.LastIndexByte(header, ' ')+1 : len(header)-1])
+			if missing != nil {
+				use(i, nil)
+				continue
+			}
 			start = slices.Grow(start[:0], min(size, limit))[:min(size, limit)]
-			if _, err = io.ReadFull(out, start); err == nil && missing == nil {
+			if _, err = io.ReadFull(out, start); err == nil {
 				_, err = out.Discard(size - len(start) + 1)
 			}
 			if err != nil {
@@ -44,40 +48,58 @@ func (r *Reader) readBlobs(server int, ids []string, limit int, use func(i int, 
 
 // diff sets each commit's changes to its first parent. Without numstat, no blob is read.
 func (r *Reader) diff(commits []*Commit, numstat bool) error {
-	if len(commits) == 0 {
-		return nil
+	s := &r.servers[rawServer]
+	if numstat {
+		s = &r.servers[numstatServer]
 	}
+	return askForChanges(r, s, commits, diffArgs(numstat), func(c *Commit, changes []git.Change) { c.changes = changes })
+}
+
+func diffArgs(numstat bool) []string {
 	args := []string{"diff-tree", "--stdin", "-r", "--root", "--always"}
 	for _, flag := range git.DiffFlags() {
 		if numstat || flag != "--numstat" && flag != "-M" {
 			args = append(args, flag)
 		}
 	}
-	server, end := rawServer, endOfBatch()
-	if numstat {
-		server = numstatServer
+	return args
+}
+
+// askForChanges has a diff-tree, which args start, compare each commit with its first parent.
+func askForChanges(r *Reader, s *server, commits []*Commit, args []string, use func(*Commit, []git.Change)) error {
+	if len(commits) == 0 {
+		return nil
 	}
 	var input []string
 	for _, c := range commits {
 		input = append(input, strings.Join(append([]string{c.ID}, c.parents[:min(len(c.parents), 1)]...), " "))
 	}
+	fields, err := askForFields(r, s, input, args)
+	for _, c := range commits {
+		if len(fields) > 0 && fields[0] == c.ID {
+			var changes []git.Change
+			changes, fields = git.ParseDiff(fields[1:])
+			use(c, changes)
+		}
+	}
+	return err
+}
+
+// askForFields returns what `diff-tree --stdin -z` answers to some lines, split at each NUL.
+func askForFields(r *Reader, s *server, input, args []string) ([]string, error) {
+	end := endOfBatch()
 	var text strings.Builder
-	err := r.ask(server, append(input, end), func(out *bufio.Reader) error {
+	err := r.ask(s, append(input, end), func(out *bufio.Reader) error {
 		for !strings.HasSuffix(text.String(), end+"\n") {
 			part, err := out.ReadSlice('\n')
-			if text.Write(part); err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			text.Write(part)
+			if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
 				return err
 			}
 		}
 		return nil
 	}, args...)
-	fields := strings.Split(text.String(), "\x00")
-	for _, c := range commits {
-		if len(fields) > 0 && fields[0] == c.ID {
-			c.changes, fields = git.ParseDiff(fields[1:])
-		}
-	}
-	return err
+	return strings.Split(text.String(), "\x00"), err
 }
 
 // resolve sets each merge's own files: those with lines that none of its parents has.
@@ -90,7 +112,7 @@ func (r *Reader) resolve(merges []*Commit) error {
 		input = append(input, c.ID)
 	}
 	end := endOfBatch()
-	return r.ask(mergeServer, append(input, end), func(out *bufio.Reader) error {
+	return r.ask(&r.servers[mergeServer], append(input, end), func(out *bufio.Reader) error {
 		var merge *Commit
 		var file *git.Change
 		novel := "" // starts such a line, within a hunk

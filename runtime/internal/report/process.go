@@ -27,7 +27,11 @@ func (r *Reader) start(args []string) (*process, error) {
 	if r.git.Root == r.git.GitDir {
 		settings = append(settings, "-c", "mailmap.blob=HEAD:.mailmap") // git's own default in a bare clone
 	}
-	p := &process{name: "git " + args[0] + " in " + r.git.Root, cmd: r.git.Command(append(settings, args...)...)}
+	name := args[0]
+	if slices.Contains(args, "diff-tree") {
+		name = "diff-tree" // Options may come before it.
+	}
+	p := &process{name: "git " + name + " in " + r.git.Root, cmd: r.git.Command(append(settings, args...)...)}
 	p.cmd.Env, p.cmd.Stderr = append(slices.Clip(p.cmd.Env), "GIT_FLUSH=0"), &p.complaint
 	in, noInput := p.cmd.StdinPipe()
 	out, noOutput := p.cmd.StdoutPipe()
@@ -87,12 +91,13 @@ const (
 	numstatServer
 	rawServer
 	mergeServer
+	pathServer
+	combinedServer
 	servers
 )
 
 // ask gives lines to a server, which args start. read must take the whole answer and no more.
-func (r *Reader) ask(which int, input []string, read func(*bufio.Reader) error, args ...string) error {
-	s := &r.servers[which]
+func (r *Reader) ask(s *server, input []string, read func(*bufio.Reader) error, args ...string) error {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	if s.running == nil {

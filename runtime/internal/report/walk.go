@@ -18,9 +18,10 @@ import (
 
 // A Commit is one commit, with what is known of its count.
 type Commit struct {
-	ID     string
-	Author string    // as .mailmap has it
-	Date   time.Time // the author's
+	ID      string
+	Author  string    // as .mailmap has it
+	Date    time.Time // the author's
+	Subject string
 
 	Counted    bool // if not, the figures are 0
 	UpperBound bool
@@ -34,12 +35,17 @@ type Commit struct {
 	record   *tracker.Record // this machine's
 	note     *tracker.Record
 	recovery *notes.Recovery // recovery is set if the note is a recovered one.
+	whole    *Commit         // whole is set if this Commit has been cut down to some of its files.
 }
 
 // A Selection is the commits that a report covers.
 type Selection struct {
 	Range string // as gitrevisions(7) has it; "" for all of HEAD
-	Since string // a date; "" for all time
+	// Since and Until are the first and the last author date to include. Either may be "".
+	Since, Until string
+	Paths        Paths
+	// NeedsFiles asks for the files of the commits that have no count too, for SplitBy.
+	NeedsFiles bool
 
 	// IDs lists the commits one by one, in place of Range.
 	IDs []string
@@ -60,27 +66,13 @@ func (r *Reader) revisions(span string) ([]string, error) {
 	return []string{span, "--"}, nil
 }
 
-// since returns the first second that a date covers. git would read nonsense as now, and a day as
-// this time on that day.
-func (r *Reader) since(date string) (int64, error) {
-	spelt := strings.TrimSpace(date)
-	if spelt == "" {
-		return 0, nil
+// IsRange reports whether git takes a text for a revision or a range.
+func IsRange(r *Reader, text string) bool {
+	revisions, err := r.revisions(text)
+	if err == nil {
+		_, err = r.git.Output(nil, append([]string{"rev-list", "--max-count=0"}, revisions...)...)
 	}
-	count, unit := spelt[:len(spelt)-1], map[byte]string{'h': "hours", 'd': "days", 'w': "weeks", 'y': "years"}[spelt[len(spelt)-1]]
-	if _, err := strconv.Atoi(count); err == nil && unit != "" {
-		spelt = count + " " + unit + " ago"
-	} else if day, err := time.Parse("2006-1-2", strings.ReplaceAll(spelt, "/", "-")); err == nil {
-		spelt = day.Format(time.DateTime)
-	} else if spelt == "today" {
-		spelt = time.Now().Format(time.DateOnly) + " 00:00:00"
-	}
-	out, _ := r.git.Output(nil, "-c", "x7.since="+spelt, "config", "--type=expiry-date", "x7.since") // it prints nothing if it fails
-	seconds, err := strconv.ParseInt(strings.TrimSpace(string(out)), 10, 64)
-	if err != nil {
-		return 0, fmt.Errorf("%q is not a date, such as 2026-01-31 or \"2 weeks ago\"", date)
-	}
-	return seconds, nil
+	return err == nil
 }
 
 // Size returns how many commits a walk of the range passes.
@@ -105,6 +97,8 @@ func (r *Reader) list(input, args []string, use func(*Commit) error) error {
 			}
 			ids := strings.Fields(fields[1])
 			c := &Commit{ID: ids[0], parents: ids[1:], Author: fields[2], stated: readStatement(fields[4])}
+			subject, _, _ := strings.Cut(fields[4], "\n")
+			c.Subject = strings.Clone(subject) // The rest of the message need not stay in memory.
 			c.likeness = xxhash.Sum64String(fields[2] + fields[3] + fields[4])
 			c.Date, _ = time.Parse(time.RFC3339, fields[3]) // git has none for a broken header
 			if err := use(c); err != nil {
@@ -119,7 +113,7 @@ const batchSize, batchesAhead = 1000, 2
 
 // Walk gives the commits to use in batches, the newest first, with the number passed over so far.
 func (r *Reader) Walk(selection Selection, use func(commits []*Commit, passed int) error) error {
-	since, badDate := r.since(selection.Since)
+	dates, badDate := readPeriod(r.git, selection.Since, selection.Until)
 	revisions, err := r.revisions(selection.Range)
 	if len(selection.IDs) > 0 {
 		revisions, err = []string{"--no-walk=unsorted", "--stdin"}, nil
@@ -132,7 +126,7 @@ func (r *Reader) Walk(selection Selection, use func(commits []*Commit, passed in
 		passed  int
 		done    chan error
 	}
-	var running []batch
+	var running []*batch
 	var next batch
 	// settle waits until no more than a number of batches are running.
 	settle := func(most int) (err error) {
@@ -142,18 +136,23 @@ func (r *Reader) Walk(selection Selection, use func(commits []*Commit, passed in
 			} else if err == nil {
 				err = use(running[0].commits, running[0].passed)
 			}
-			running[0] = batch{}
+			running[0] = nil
 		}
 		return err
 	}
 	start := func() error {
-		started := batch{next.commits, next.passed, make(chan error, 1)}
-		go func() { started.done <- r.measure(started.commits) }()
+		started := &batch{next.commits, next.passed, make(chan error, 1)}
+		go func() {
+			var err error
+			started.commits, err = readBatch(r, selection, started.commits)
+			started.done <- err
+		}()
 		running, next.commits = append(running, started), nil
 		return settle(batchesAhead)
 	}
 	err = r.list(selection.IDs, revisions, func(c *Commit) error {
-		if next.passed++; c.Date.Unix() >= since || since == 0 {
+		next.passed++
+		if dates.includes(c.Date) {
 			next.commits = append(next.commits, c)
 		}
 		if len(next.commits) == batchSize {

@@ -1,0 +1,61 @@
+package report
+
+import (
+	"cmp"
+
+	"github.com/x7-code-line/x7/runtime/internal/tracker"
+)
+
+// A Kind says whether an agent or a person wrote a line.
+type Kind uint8
+
+// The kinds.
+const (
+	ByUnknown Kind = iota
+	ByHuman
+	ByAgent
+)
+
+// A Writer is who wrote a line. Only an agent has an Editor and a Model, either of which may be Unknown.
+type Writer struct {
+	Kind          Kind
+	Editor, Model string
+}
+
+func agentWriter(author tracker.Author) Writer {
+	return Writer{Kind: ByAgent, Editor: cmp.Or(author.Editor, Unknown), Model: cmp.Or(author.Model, Unknown)}
+}
+
+// writers tells who wrote each of the lines that one commit brings in. Blame and survival both ask it.
+type writers struct {
+	record, note *tracker.Record
+	unlisted     Writer // unlisted wrote the lines that neither of those lists.
+}
+
+// writersOf returns the writers of a commit that has been measured. A trailer does not say which lines
+// it counts, so it settles the unlisted ones only if it counts none of them or all.
+func writersOf(c *Commit) writers {
+	c = c.uncut()
+	w := writers{record: c.record, note: c.note}
+	switch {
+	case !c.Counted || c.isPartlyCounted():
+	case c.AI <= c.lines(c.detail(), nil):
+		w.unlisted = Writer{Kind: ByHuman}
+	case c.AI == c.Added && !c.UpperBound:
+		w.unlisted = agentWriter(tracker.Author{})
+	}
+	return w
+}
+
+// listed returns the agent that the record or the note names for a line, or nil.
+func (w writers) listed(path string, line int) *tracker.Author {
+	return cmp.Or(authorAt(w.record, path, line), authorAt(w.note, path, line))
+}
+
+func (w writers) of(path string, line int) Writer {
+	author := w.listed(path, line)
+	if author == nil {
+		return w.unlisted
+	}
+	return agentWriter(*author)
+}
