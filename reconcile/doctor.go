@@ -10,6 +10,7 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/checkup"
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/diagnosis"
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/health"
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/survey"
 	"github.com/x7-code-line/x7/schemas"
 )
@@ -22,12 +23,26 @@ type DiagnoseOptions struct {
 	Health func(schemas.Base) (schemas.Health, error)
 	// Executable is as in PlanOptions.
 	Executable string
+	// All examines every installation, in the folders that it serves, in place of Machine's working folder.
+	// Drift, a missing script and a switched-off hook are then errors.
+	All bool
+	// InstalledOnly leaves out what matters only once an editor is installed, such as its trust, if it is not.
+	InstalledOnly bool
 }
 
 // Diagnosis is what the doctor has found.
 type Diagnosis struct {
 	Hooks    []FoundHook `json:"hooks"`
 	Findings []Finding   `json:"findings"` // the gravest first
+	// Installations is set only with DiagnoseOptions.All.
+	Installations []Installation `json:"installations,omitzero"`
+}
+
+// Installation is what apply has put in for one configuration.
+type Installation struct {
+	Folder  string `json:"folder"`
+	Config  string `json:"config"`  // Config is the x7.yaml, or "" if the defaults serve.
+	Healthy bool   `json:"healthy"` // It is false if one of its findings is an error.
 }
 
 // FoundHook is one handler of an editor, or one hook of git.
@@ -44,6 +59,8 @@ type FoundHook struct {
 	Trust string `json:"trust"`
 	// StoppedBy is the code of the first finding that keeps it from running; "" if none does.
 	StoppedBy string `json:"stopped_by"`
+	// State says the same in a few words for people, such as "ok" or "not trusted".
+	State string `json:"state"`
 }
 
 // Finding is one reason why a hook does not run, or runs other than its author meant.
@@ -67,41 +84,116 @@ func Diagnose(options DiagnoseOptions) (*Diagnosis, error) {
 		return nil, err
 	}
 	d := &Diagnosis{Hooks: []FoundHook{}, Findings: []Finding{}}
-	var found []finding.Finding
+	install := checkup.Options{Machine: m, Health: options.Health, Executable: options.Executable}
+	if options.All {
+		d.addInstallations(install, only)
+	} else {
+		d.addEditors(m, editors)
+		if only == "" || only == finding.Git {
+			d.addGit(m)
+		}
+		d.addFindings(checkup.Examine(install), only)
+	}
+	if options.InstalledOnly {
+		d.dropWhatAwaitsInstall(m)
+	}
+	d.Findings = withoutRepeats(gravestFirst(d.Findings))
+	return d, nil
+}
+
+func (d *Diagnosis) addEditors(m schemas.Machine, editors []*schemas.Editor) {
 	for _, editor := range editors {
 		s := diagnosis.Examine(m, editor)
 		for _, h := range s.Hooks {
 			d.Hooks = append(d.Hooks, foundHook(h))
 		}
-		found = append(found, s.Report.Findings...)
+		d.addFindings(s.Report.Findings, "")
 	}
-	if repo, ok := schemas.FindRepository(m.Dir); ok && (only == "" || only == finding.Git) {
-		hooks, findings := diagnosis.ExamineGit(m, repo)
-		for _, h := range hooks {
-			d.Hooks = append(d.Hooks, FoundHook{
-				ID: h.ID, Editor: finding.Git, File: h.File, Event: h.Event, Type: survey.CommandType, Command: h.Command, StoppedBy: h.StoppedBy,
-			})
+}
+
+func (d *Diagnosis) addGit(m schemas.Machine) {
+	repo, inRepo := schemas.FindRepository(m.Dir)
+	if !inRepo {
+		return
+	}
+	hooks, findings := diagnosis.ExamineGit(m, repo)
+	for _, h := range hooks {
+		d.Hooks = append(d.Hooks, FoundHook{
+			ID: h.ID, Editor: finding.Git, File: h.File, Event: h.Event, Type: survey.CommandType, Command: h.Command,
+			StoppedBy: h.StoppedBy, State: finding.InWords(h.StoppedBy),
+		})
+	}
+	d.addFindings(findings, "")
+}
+
+func (d *Diagnosis) addInstallations(options checkup.Options, only string) {
+	installations, shared := checkup.ExamineAll(options)
+	d.addFindings(shared, only)
+	d.Installations = []Installation{}
+	isListed := map[FoundHook]bool{}
+	for _, found := range installations {
+		isFaulty := slices.ContainsFunc(found.Findings, func(f finding.Finding) bool { return f.Severity == finding.Error })
+		d.Installations = append(d.Installations, Installation{Folder: found.Dir, Config: found.File, Healthy: !isFaulty})
+		d.addFindings(found.Findings, only)
+		for _, h := range found.Hooks {
+			if hook := foundHook(h); !isListed[hook] && (only == "" || hook.Editor == only) {
+				isListed[hook] = true
+				d.Hooks = append(d.Hooks, hook)
+			}
 		}
-		found = append(found, findings...)
 	}
-	for _, f := range append(found, checkup.Examine(checkup.Options{Machine: m, Health: options.Health, Executable: options.Executable})...) {
+}
+
+// addFindings adds the findings about one editor, or all of them if only is "".
+func (d *Diagnosis) addFindings(findings []finding.Finding, only string) {
+	for _, f := range findings {
 		if only == "" || f.Editor == only {
 			d.Findings = append(d.Findings, Finding(f))
 		}
 	}
+}
+
+// dropWhatAwaitsInstall drops the findings that say no more than that an absent editor has not been used.
+// A fault in its files stays, because a teammate may have the editor.
+func (d *Diagnosis) dropWhatAwaitsInstall(m schemas.Machine) {
+	isAbsent := map[string]bool{}
+	for _, editor := range schemas.Editors() {
+		isAbsent[editor.Name] = !survey.IsInstalled(m, editor)
+	}
+	d.Findings = slices.DeleteFunc(d.Findings, func(f Finding) bool {
+		awaitsUse := f.Code == finding.NeedsTrust || f.Code == finding.InteractivePath || health.SaysNeverCalled(finding.Finding(f))
+		return awaitsUse && isAbsent[f.Editor]
+	})
+	for i, hook := range d.Hooks {
+		if isAbsent[hook.Editor] && (hook.StoppedBy == "" || hook.StoppedBy == finding.NeedsTrust) {
+			d.Hooks[i].State = "editor not installed"
+		}
+	}
+}
+
+// withoutRepeats keeps the first finding of each cause. One broken launcher stops every hook of x7's, and one file
+// that serves many folders may wait for trust in each.
+func withoutRepeats(findings []Finding) []Finding {
+	isSaid := map[Finding]bool{}
+	return slices.DeleteFunc(findings, func(cause Finding) bool {
+		switch cause.Code {
+		case finding.Launcher:
+			cause = Finding{Code: cause.Code}
+		case finding.NeedsTrust:
+			cause.Message = ""
+		}
+		isRepeat := isSaid[cause]
+		isSaid[cause] = true
+		return isRepeat
+	})
+}
+
+func gravestFirst(findings []Finding) []Finding {
 	severities := []string{finding.Error, finding.Warning, finding.Info}
-	slices.SortStableFunc(d.Findings, func(a, b Finding) int {
+	slices.SortStableFunc(findings, func(a, b Finding) int {
 		return cmp.Compare(slices.Index(severities, a.Severity), slices.Index(severities, b.Severity))
 	})
-	// One broken launcher stops every hook of x7's, and is said once.
-	launchers := 0
-	d.Findings = slices.DeleteFunc(d.Findings, func(f Finding) bool {
-		if f.Code == finding.Launcher {
-			launchers++
-		}
-		return f.Code == finding.Launcher && launchers > 1
-	})
-	return d, nil
+	return findings
 }
 
 // doctorEditors checks the folder and the name that the user gave, and returns the editors meant.
@@ -125,8 +217,13 @@ func doctorEditors(m schemas.Machine, name string, others ...string) ([]*schemas
 }
 
 func foundHook(h *survey.Hook) FoundHook {
+	state := finding.InWords(h.StoppedBy)
+	if h.StoppedBy == finding.NeedsTrust && h.Trust == survey.Modified {
+		state = "changed since trusted"
+	}
 	return FoundHook{
 		ID: h.ID, Editor: h.Workspace.Editor.Name, File: h.Source.Path, Line: h.Source.Line(h.Handler), Event: h.Event,
 		Matcher: h.WrittenMatcher().Text(), Type: h.Type, Command: h.Command, Trust: h.Trust, StoppedBy: h.StoppedBy,
+		State: state,
 	}
 }

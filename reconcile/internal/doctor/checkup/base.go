@@ -89,7 +89,7 @@ func (c *checkup) checkConfig(base schemas.Base, config *desired.State) {
 			c.report(finding.Launcher, finding.Error, finding.X7, step.Path, "The launcher is missing. Every hook of x7's does nothing.", applyFix(config))
 		case step.Why != launcher.Why && !alreadyReported:
 			c.report(finding.Drift, finding.Warning, editorOfPath(step.Path), step.Path,
-				fmt.Sprintf("This has drifted from the configuration: apply would %s it (%s).", step.Action(), step.Why), applyFix(config))
+				fmt.Sprintf("%s has drifted from the configuration: apply would %s it (%s).", filepath.Base(step.Path), step.Action(), step.Why), applyFix(config))
 		}
 	}
 }

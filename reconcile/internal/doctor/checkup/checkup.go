@@ -53,7 +53,7 @@ func Examine(options Options) []finding.Finding {
 	if loadErr == nil {
 		dir = config.Base
 	} else if configExpected {
-		c.report(finding.BadConfig, finding.Error, finding.X7, dir, "x7's configuration does not load: "+loadErr.Error(), "Correct it; `x7 validate` checks it.")
+		c.reportBadConfig(dir, loadErr)
 	}
 
 	base, installed := installedBaseAt(m, dir)
@@ -98,7 +98,7 @@ func (c *checkup) checkNpmBases() (found bool) {
 		install, err := state.ReadFile[schemas.Install](filepath.Join(state.VisibleDir(dir), schemas.InstallFile))
 		if err == nil && install.Found.Kind == entry.File && !install.Valid && !slices.Contains(list.Doc.Bases, dir) {
 			c.report(finding.NotUpgraded, finding.Warning, finding.X7, install.Path,
-				fmt.Sprintf("The base %s was installed by x7-code-line, and x7 has not upgraded it.", dir),
+				fmt.Sprintf("x7-code-line is installed in %s, and x7 has not upgraded it.", dir),
 				"Run `x7 install --dir PATH` there, with a --dir for each repository that it counts.")
 			found = true
 		}

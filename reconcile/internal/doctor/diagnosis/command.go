@@ -35,13 +35,19 @@ func (c commandChecker) check(h *survey.Hook) {
 		calls = c.checkPOSIXCommand(h, launch)
 	}
 	for _, call := range calls {
-		if found := c.checkCall(launch.Machine, call); found.code != "" {
-			c.reportObstacle(h, call, found)
-			if found.code == finding.CannotStart {
-				return // Where the hook starts is beside the point for a program that cannot start anywhere.
-			}
-			break
+		found, name := checkCall(launch.Machine, call), call.words[0].value
+		isOffPath := found.code == finding.InteractivePath
+		if found.code == "" || (isOffPath && c.reportedOffPath[name]) {
+			continue
 		}
+		if isOffPath {
+			c.reportedOffPath[name] = true
+		}
+		c.reportObstacle(h, call, found)
+		if found.code == finding.CannotStart {
+			return // Where the hook starts is beside the point for a program that cannot start anywhere.
+		}
+		break
 	}
 	c.checkRelativePaths(h, calls)
 }

@@ -118,18 +118,24 @@ func (g *gitExaminer) checkFolder(seen githook.Inspection) {
 				"Rename it to "+meant+".")
 		}
 	}
+	paths, _ := git.HooksPaths(g.machine, g.repo) // Git has just answered the same question.
 	if seen.HooksPath == "" {
 		g.checkUnused(seen)
+	}
+	if len(paths) == 0 {
 		return
 	}
+	// A setting that names the usual folder hides the hooks of a weaker setting too.
+	seen.HooksPath = paths[len(paths)-1].Value
 	const fix = "See where it is set with `git config --show-origin core.hooksPath`."
 	if !isFolder(seen.Dir) {
 		g.report(finding.GitPath, finding.Warning, seen.Dir, fmt.Sprintf("core.hooksPath is %q, which is no folder here, so git runs no hook file.", seen.HooksPath),
 			"Install your hook manager's hooks in this working tree, or unset it. "+fix)
 	}
 	usual := filepath.Join(g.repo.CommonDir, "hooks")
-	g.reportHidden(seen, usual, fix)
-	paths, _ := git.HooksPaths(g.machine, g.repo) // Git has just answered the same question.
+	if usual != seen.Dir {
+		g.reportHidden(seen, usual, fix)
+	}
 	for _, path := range paths {
 		if dir := schemas.RealPath(resolveFrom(g.repo.Root, path.Value)); dir != usual && dir != seen.Dir {
 			g.reportHidden(seen, dir, "This setting overrides another that names that folder. "+fix)
@@ -161,7 +167,7 @@ func (g *gitExaminer) checkUnused(seen githook.Inspection) {
 		})
 		if len(unused) > 0 {
 			g.report(finding.GitPath, finding.Warning, dir,
-				fmt.Sprintf("core.hooksPath is not set, so git does not run these hooks: %s.", strings.Join(unused, ", ")), known[1])
+				fmt.Sprintf("core.hooksPath does not name this folder, so git does not run these hooks: %s.", strings.Join(unused, ", ")), known[1])
 		}
 	}
 }

@@ -18,7 +18,7 @@ import (
 // obstacle is why a call would not start. The cause is a sentence without its full stop.
 type obstacle struct{ code, cause, fix string }
 
-func (c commandChecker) checkCall(m schemas.Machine, call programCall) obstacle {
+func checkCall(m schemas.Machine, call programCall) obstacle {
 	m.Dir = call.dir
 	name := call.words[0]
 	if name.splits && !strings.Contains(name.written, "/") {
@@ -28,11 +28,10 @@ func (c commandChecker) checkCall(m schemas.Machine, call programCall) obstacle 
 	if strings.ContainsAny(name.value, "/"+string(filepath.Separator)) {
 		found = checkFile(m, name, true)
 	} else {
-		found = c.checkOnPath(m, name.value)
+		found = checkOnPath(m, name.value)
 	}
 	if script, ok := scriptOf(call.words); ok && (found.code == "" || found.code == finding.InteractivePath) {
 		if missing := checkFile(m, script, false); missing.code != "" {
-			delete(c.reportedOffPath, name.value)
 			return missing
 		}
 	}
@@ -113,7 +112,7 @@ const systemPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
 const shellPath = `.local/bin bin .cargo/bin go/bin .bun/bin .deno/bin .volta/bin .nvm/versions/node/*/bin .pyenv/shims .rbenv/shims .asdf/shims
 .local/share/mise/shims .local/share/pnpm .npm-global/bin`
 
-func (c commandChecker) checkOnPath(m schemas.Machine, name string) obstacle {
+func checkOnPath(m schemas.Machine, name string) obstacle {
 	const fix = "Name it by its full path, or link it into /usr/local/bin."
 	path, found := program.Find(m, name)
 	if !found {
@@ -132,12 +131,11 @@ func (c commandChecker) checkOnPath(m schemas.Machine, name string) obstacle {
 		return obstacle{finding.MissingProgram, cause, "Install it, or name it by its full path."}
 	}
 	m.Env = []string{"PATH=" + systemPath}
-	if _, everywhere := program.Find(m, name); everywhere || m.OS == "windows" || c.reportedOffPath[name] {
+	if _, everywhere := program.Find(m, name); everywhere || m.OS == "windows" {
 		return obstacle{}
 	}
-	c.reportedOffPath[name] = true
-	return obstacle{finding.InteractivePath, fmt.Sprintf("The program %q is in %s, which may be only on an interactive shell's PATH: %s will not find it if started from the desktop",
-		name, filepath.Dir(path), c.workspace.Editor.Title), fix}
+	return obstacle{finding.InteractivePath, fmt.Sprintf("The program %q is in %s, which may be only on an interactive shell's PATH: an editor that is started from the desktop will not find it",
+		name, filepath.Dir(path)), fix}
 }
 
 func isFolder(path string) bool {

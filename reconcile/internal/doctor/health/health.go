@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/x7-code-line/x7/desired"
@@ -38,6 +39,13 @@ func Examine(base schemas.Base, state *desired.State, readHealth func(schemas.Ba
 	return slices.Concat(findings, lastCalls(base, health, expected), failedScripts(base, state, health), faults(base, health), unhookedCommits(health))
 }
 
+const neverCalled = " has never called x7."
+
+// SaysNeverCalled reports whether a finding is the one about an editor from which x7 has not heard.
+func SaysNeverCalled(f finding.Finding) bool {
+	return f.Code == finding.LastCall && strings.HasSuffix(f.Message, neverCalled)
+}
+
 // lastCalls says when each editor last called x7, and which of the expected ones never has.
 func lastCalls(base schemas.Base, health schemas.Health, expected []desired.Editor) []finding.Finding {
 	var findings []finding.Finding
@@ -47,10 +55,10 @@ func lastCalls(base schemas.Base, health schemas.Health, expected []desired.Edit
 		switch {
 		case hasCalled:
 			found.Message = fmt.Sprintf("%s last called x7 at %s.", editor.Title, localTime(last))
-			found.Fix = "If you have used it since, see its other findings."
+			found.Fix = "If you have used it since, its hooks have stopped."
 		case slices.ContainsFunc(expected, func(e desired.Editor) bool { return e.Name == editor.Name }):
-			found.Message = editor.Title + " has never called x7."
-			found.Fix = "If you have used it since `x7 apply`, restart it and see its other findings."
+			found.Message = editor.Title + neverCalled
+			found.Fix = "If you have used it since `x7 apply`, restart it."
 		default:
 			continue
 		}

@@ -24,6 +24,12 @@ func (r *Report) AddForHook(h *Hook, at *jsonedit.Node, code, severity, message,
 	}
 }
 
+// addSwitchOfHook adds a warning about a setting that turns one hook off.
+func (r *Report) addSwitchOfHook(h *Hook, at setting, message, fix string) {
+	r.addAtValue(at.source, at.value, finding.SwitchedOff, finding.Warning, message, fix)
+	r.Findings[len(r.Findings)-1].Hook = h.ID
+}
+
 func (r *Report) addAtValue(source *Source, at *jsonedit.Node, code, severity, message, fix string) {
 	r.addAtLine(source.Path, source.Line(at), code, severity, message, fix)
 }

@@ -41,7 +41,7 @@ func checkReviews(s *Survey) {
 			switch enabled := entry.Member("enabled"); {
 			case enabled.JSON() == "false":
 				h.Stop(finding.SwitchedOff)
-				s.Report.addAtValue(record, enabled, finding.SwitchedOff, finding.Warning,
+				s.Report.addSwitchOfHook(h, setting{record, enabled},
 					fmt.Sprintf("enabled is false, so %s skips %s in %s.", title, h.ID, source.Path), review.Remedy)
 			case h.Trust == Modified:
 				h.Stop(finding.NeedsTrust)

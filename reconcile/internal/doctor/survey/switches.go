@@ -117,7 +117,7 @@ func (c switchChecker) checkDisabledHooks() {
 			isNamed := func(h *Hook) bool { return cmp.Or(h.Field("name").Text(), h.Command) == name.Text() }
 			stopped := stopHooks(c.hooks, finding.SwitchedOff, isNamed)
 			for _, h := range stopped {
-				c.report.addAtValue(list.source, name, finding.SwitchedOff, finding.Warning,
+				c.report.addSwitchOfHook(h, setting{list.source, name},
 					fmt.Sprintf("%s lists %.80q, so %s skips %s.", c.rules.Names, name.Text(), c.editor.Title, h.ID), "Take it off the list.")
 			}
 		}
