@@ -122,7 +122,7 @@ func TestSearch(t *testing.T) {
 		},
 		"but not if another repository would lose its hooks": func(w *world) {
 			w.applied("repo", "repo/x7.yaml", "repo", "other")
-			fails(w, "$W/repo/x7.yaml, which the base $W/repo was applied from, no longer exists")
+			fails(w, "$W/repo/x7.yaml, which was applied to $W/repo, no longer exists")
 		},
 	}, story)
 }

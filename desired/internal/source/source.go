@@ -127,7 +127,7 @@ func InFolder(m schemas.Machine, dir string) (src Source, ok bool, err error) {
 func ofBase(m schemas.Machine, base string) (Source, error) {
 	applied, err := bases.ConfigFile(m, base)
 	if _, damaged := errors.AsType[*json.SyntaxError](err); damaged {
-		return Source{}, fmt.Errorf("%w, so x7 cannot tell what the base was applied from: "+
+		return Source{}, fmt.Errorf("%w, so x7 cannot tell which x7.yaml was applied here: "+
 			"name its %s with -f, or delete the damaged file if it had none", err, schemas.ConfigFile)
 	}
 	if err != nil {
@@ -172,7 +172,7 @@ type MissingFileError struct {
 
 func (e MissingFileError) Error() string {
 	if e.Base != "" {
-		return fmt.Sprintf("%s, which the base %s was applied from, no longer exists: "+
+		return fmt.Sprintf("%s, which was applied to %s, no longer exists: "+
 			"put it back, name another with -f, or run `x7 destroy`", e.File, e.Base)
 	}
 	return fmt.Sprintf("%s, named by -f or X7_CONFIG, does not exist: check the path, or write it with `x7 init`", e.File)

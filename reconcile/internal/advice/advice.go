@@ -73,14 +73,14 @@ func scriptExists(m schemas.Machine, folder, script string) bool {
 func OnChangedPairing(base *state.Base, file, lastFile string) []string {
 	var warnings []string
 	if lastFile != "" && lastFile != file && disk.Exists(lastFile) && base.OwnsStore {
-		warnings = append(warnings, fmt.Sprintf("The base %s was last applied from %s. What only that file declares is taken out.", base.Dir, lastFile))
+		warnings = append(warnings, fmt.Sprintf("The installation in %s was last applied from %s. What only that file declares is taken out.", base.Dir, lastFile))
 	}
 	if base.Records.Installed || file == "" {
 		return warnings
 	}
 	for _, other := range base.Others {
 		if other.ConfigFile == file {
-			warnings = append(warnings, fmt.Sprintf("%s was applied to the base %s before, and what that installed stays. "+
+			warnings = append(warnings, fmt.Sprintf("%s was applied to %s before, and what that installed stays. "+
 				"To take it out, first run `x7 destroy`.", file, other.Dir))
 		}
 	}

@@ -95,7 +95,7 @@ func onlyInBaseWarning(editors []string, base, repo string) string {
 	} else if disk.Within(repo, base) {
 		where = "a subfolder of"
 	}
-	return fmt.Sprintf("The hooks for %s go in the base, %s, which is %s the repository %s. They will not load when the editor "+
-		"starts there: start it in the base, or give it scope: repos or scope: user.",
+	return fmt.Sprintf("The hooks for %s go in %s, which is %s the repository %s. They will not load when the editor "+
+		"starts there: start it in that folder, or give it scope: repos or scope: user.",
 		strings.Join(editors, ", "), base, where, repo)
 }

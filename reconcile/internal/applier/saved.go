@@ -110,10 +110,10 @@ func checkFresh(plan *planner.Plan, base *state.Base) error {
 		}
 	}
 	if plan.SharedClaims != base.Others.ClaimsDigest(plan.Paths()) {
-		return staleError("what another base wants in its files")
+		return staleError("what another installation wants in its files")
 	}
 	if plan.Records != nil && plan.SharedGitHooks != base.Others.GitWantsDigest(state.ReposOfEither(base.Records, *plan.Records)) {
-		return staleError("what another base wants in its git hooks")
+		return staleError("what another installation wants in its git hooks")
 	}
 	return nil
 }

@@ -215,7 +215,7 @@ func TestOfTwoBasesThatDisagreeTheFirstPrevails(t *testing.T) {
 	before := w.data
 	w.applyAs(1, other)
 	w.holds(before)
-	if !w.warned(`another base sets "model"`) || !w.warned(`another base has its own version of "run"`) {
+	if !w.warned(`another x7.yaml sets "model"`) || !w.warned(`another x7.yaml has its own version of "run"`) {
 		t.Errorf("got %q", w.warnings)
 	}
 }

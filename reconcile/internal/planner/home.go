@@ -17,13 +17,13 @@ import (
 
 // planBaseList adds the base to the base list or takes it off, as d.next.Installed says.
 func planBaseList(d *draft) error {
-	const why = "the list of your bases"
+	const why = "the list of your installations"
 	base, list := d.base, d.base.List
 	if d.next.Installed == base.Listed && !base.WasListedAt(base.MovedFrom) {
 		return nil
 	}
 	if list.Found.Kind == entry.File && !list.Valid && !json.Valid(list.Found.Data) {
-		d.warnf("%s cannot be read, and is started afresh: if you have other bases, run `x7 apply` in each.", list.Path)
+		d.warnf("%s cannot be read, and is started afresh: if you have other installations, run `x7 apply` in each.", list.Path)
 	}
 	bases := slices.DeleteFunc(slices.Clone(list.Doc.Bases), func(dir string) bool {
 		// A base whose parent is missing too stays, because it may be on a drive that is not mounted.

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	whyInstall   = "marks the folder as a base"
+	whyInstall   = "says which x7.yaml was applied"
 	whyProjects  = "the repositories that are counted"
 	whyHookState = "the settings that hooks read"
 )

@@ -53,7 +53,7 @@ func checkUndoable(base *state.Base, last state.LastApply) error {
 	}
 	sharedGitHooks := base.Others.GitWantsDigest(state.ReposOfEither(last.RecordsBefore, base.Records))
 	if last.SharedClaims != base.Others.ClaimsDigest(journal.Paths(last.Steps)) || last.SharedGitHooks != sharedGitHooks {
-		return errors.New("cannot undo: another base has come to share a file or a repository of the last apply, or has left one. " +
+		return errors.New("cannot undo: another installation has come to share a file or a repository of the last apply, or has left one. " +
 			"Change x7.yaml back and apply instead")
 	}
 	for gitDir, repo := range last.RecordsBefore.Repos {

@@ -160,7 +160,7 @@ func (b *Base) acceptRecords(found Records, storeDir string) {
 		b.Records = found.seenFrom(b.Origin, false, b.Listed)
 	default:
 		path := filepath.Join(storeDir, schemas.OwnershipDB)
-		b.IgnoreStore(fmt.Sprintf("%s was not written in this folder, and %s is not on the base list", path, b.Dir))
+		b.IgnoreStore(fmt.Sprintf("%s was not written in this folder, and %s is not on the list of your installations", path, b.Dir))
 	}
 }
 

@@ -45,7 +45,7 @@ func readOtherBases(m schemas.Machine, listed []string, self string) (others Oth
 			records, err = store.Decode[Records](path, documents[store.Records])
 		}
 		if err != nil && !errors.Is(err, store.ErrDamaged) {
-			return nil, nil, fmt.Errorf("cannot tell what the base %s has installed: %w", dir, err)
+			return nil, nil, fmt.Errorf("cannot tell what the installation in %s holds: %w", dir, err)
 		}
 		if err != nil || records.Base == "" {
 			// Without the base's records, assume that its hooks call the launcher, so that it stays.

@@ -29,7 +29,7 @@ func locate(m schemas.Machine, name string) (string, error) {
 			folders = append(folders, baseFolders(m, base)...)
 		}
 		if len(folders) == 0 {
-			return "", fmt.Errorf("%s is named in %s, so only a base may supply it, and there is none: "+
+			return "", fmt.Errorf("%s is named in %s, so only a folder that x7 has been applied to may supply it, and there is none: "+
 				"run `x7 apply`, or start the script's path with ~/", name, file)
 		}
 	} else {

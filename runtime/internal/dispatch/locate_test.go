@@ -27,7 +27,7 @@ func TestSearch(t *testing.T) {
 		"no unrelated base":             {dir: "repo", scripts: []string{"plain"}, bases: []string{"plain"}, want: "error: no script"},
 		"a personal hook skips a clone": {dir: "repo", scripts: []string{"repo", "plain"}, bases: []string{"plain"}, userFile: personal, want: "plain"},
 		"even when its script is gone":  {dir: "repo", scripts: []string{"repo"}, bases: []string{"plain"}, userFile: personal, want: "error: no script"},
-		"or there is no base":           {dir: "repo", scripts: []string{"repo"}, userFile: personal, want: "error: only a base"},
+		"or there is no base":           {dir: "repo", scripts: []string{"repo"}, userFile: personal, want: "error: only a folder"},
 		"another personal hook":         {dir: "repo", scripts: []string{"repo"}, userFile: `["x7 run h/hooked"]`, want: "repo"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -128,7 +128,7 @@ func (e *handlerEdits) place(edits *eventEdits, m matching, p *placement) format
 	claim.Replaces = nil
 	for _, other := range m.slots {
 		if other.otherClaim != nil && other != s && wanted.TakesOver(other.Command) {
-			e.warnings.addf("hook %q replaces %q, which another base declares and which stays", wanted.Hook, other.Command)
+			e.warnings.addf("hook %q replaces %q, which another x7.yaml declares and which stays", wanted.Hook, other.Command)
 		}
 	}
 	if s == nil {
@@ -152,7 +152,7 @@ func (e *handlerEdits) place(edits *eventEdits, m matching, p *placement) format
 	}
 	if s.otherClaim != nil && e.compare.satisfies(s, s.otherClaim.Handler) {
 		if !e.compare.satisfies(s, wanted) {
-			e.warnings.addf("another base has its own version of %q on %s, which stays: make the two x7.yaml files agree", wanted.Command, wanted.Event)
+			e.warnings.addf("another x7.yaml has its own version of %q on %s, which stays: make the two files agree", wanted.Command, wanted.Event)
 		}
 		return claim
 	}

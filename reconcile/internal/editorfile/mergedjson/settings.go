@@ -165,7 +165,7 @@ func (e *settingEdits) claimScalar(s format.Setting) (old string) {
 	case node.IsContainer():
 		node.Expect(jsonedit.Value(s.Value).Kind())
 	case e.otherClaims.find(present) != nil:
-		e.warnings.addf("another base sets %s to %s, which stays: make the two x7.yaml files agree", s.Path, present.Value)
+		e.warnings.addf("another x7.yaml sets %s to %s, which stays: make the two files agree", s.Path, present.Value)
 	default:
 		parent.Set(key, s.Value)
 	}

@@ -43,7 +43,7 @@ func (f Format) Patch(request format.Request) (format.Result, error) {
 	case digest(request.Current) == digest(content):
 		// The file already means what is wanted.
 	case isRecorded(request.Current, request.Others...):
-		result.Warnings = []string{"another base has its own version of this file, which stays: make the two x7.yaml files agree"}
+		result.Warnings = []string{"another installation has its own version of this file, which stays: make the two x7.yaml files agree"}
 	case isRecorded(request.Current, request.Record):
 		result.Data = content
 	default:
