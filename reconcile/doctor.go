@@ -35,11 +35,11 @@ type Diagnosis struct {
 	Hooks    []FoundHook `json:"hooks"`
 	Findings []Finding   `json:"findings"` // the gravest first
 	// Installations is set only with DiagnoseOptions.All.
-	Installations []Installation `json:"installations,omitzero"`
+	Installations []InstallationHealth `json:"installations,omitzero"`
 }
 
-// Installation is what apply has put in for one configuration.
-type Installation struct {
+// InstallationHealth is the verdict on what apply has put in for one configuration.
+type InstallationHealth struct {
 	Folder  string `json:"folder"`
 	Config  string `json:"config"`  // Config is the x7.yaml, or "" if the defaults serve.
 	Healthy bool   `json:"healthy"` // It is false if one of its findings is an error.
@@ -129,11 +129,11 @@ func (d *Diagnosis) addGit(m schemas.Machine) {
 func (d *Diagnosis) addInstallations(options checkup.Options, only string) {
 	installations, shared := checkup.ExamineAll(options)
 	d.addFindings(shared, only)
-	d.Installations = []Installation{}
+	d.Installations = []InstallationHealth{}
 	isListed := map[FoundHook]bool{}
 	for _, found := range installations {
 		isFaulty := slices.ContainsFunc(found.Findings, func(f finding.Finding) bool { return f.Severity == finding.Error })
-		d.Installations = append(d.Installations, Installation{Folder: found.Dir, Config: found.File, Healthy: !isFaulty})
+		d.Installations = append(d.Installations, InstallationHealth{Folder: found.Dir, Config: found.File, Healthy: !isFaulty})
 		d.addFindings(found.Findings, only)
 		for _, h := range found.Hooks {
 			if hook := foundHook(h); !isListed[hook] && (only == "" || hook.Editor == only) {

@@ -43,7 +43,7 @@ func ReadRequest(m schemas.Machine, flags Flags) (Request, error) {
 	}
 	written := slices.Concat(flags.Dirs, paths.SplitList(m, m.Getenv("X7_CODE_LINE_DIRS")), fromFile.Dirs)
 	if len(written) == 0 {
-		return Request{}, errors.New("at least one repository is needed: pass --dir /absolute/path or --config FILE, or set X7_CODE_LINE_DIRS")
+		return Request{}, errors.New("at least one repository is needed: name its folder, such as . for this one, or pass --config FILE, or set X7_CODE_LINE_DIRS")
 	}
 	relativeByVariable, _ := yamldoc.ParseBool(m.Getenv("X7_CODE_LINE_RELATIVE_PATHS"))
 	allowRelative := flags.Relative || relativeByVariable

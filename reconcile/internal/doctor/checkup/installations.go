@@ -2,7 +2,9 @@ package checkup
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 
 	"github.com/x7-code-line/x7/desired"
@@ -22,8 +24,8 @@ type Installation struct {
 	Findings []finding.Finding
 }
 
-// ExamineAll examines each of the user's bases, whatever the working folder is. Drift, a missing script and
-// a switched-off hook are errors here, because a script that watches machines reads only the exit status.
+// ExamineAll examines the machine's installation and each of the user's, from any folder. Drift, a missing script
+// and a switched-off hook are errors here, because a script that watches machines reads only the exit status.
 // The findings that it returns beside the installations concern them all.
 func ExamineAll(options Options) ([]Installation, []finding.Finding) {
 	shared := &checkup{options: options}
@@ -33,8 +35,12 @@ func ExamineAll(options Options) ([]Installation, []finding.Finding) {
 		shared.report(finding.LostRecords, finding.Error, finding.X7, schemas.BaseListPath(options.Machine),
 			"The list of your installations cannot be read, so hooks may not find them.", "Run `x7 apply` for each of your x7.yaml files.")
 	}
+	dirs, userSide := list.Doc.Bases, schemas.UserSideOfSystem(options.Machine)
+	if _, hasSystem := schemas.OpenBase(options.Machine, userSide); hasSystem && !slices.Contains(dirs, userSide) {
+		dirs = append([]string{userSide}, dirs...)
+	}
 	var installations []Installation
-	for _, dir := range list.Doc.Bases {
+	for _, dir := range dirs {
 		installations = append(installations, examineInstallation(options, dir))
 	}
 	return installations, shared.findings
@@ -42,7 +48,6 @@ func ExamineAll(options Options) ([]Installation, []finding.Finding) {
 
 func examineInstallation(options Options, dir string) Installation {
 	options.Machine.Dir = dir
-	options.Machine.Env = append(slices.Clip(options.Machine.Env), "X7_CONFIG=", schemas.BaseVar+"=")
 	c := &checkup{options: options}
 	found := Installation{Dir: dir}
 	base, installed := schemas.OpenBase(options.Machine, dir)
@@ -52,15 +57,9 @@ func examineInstallation(options Options, dir string) Installation {
 		found.Findings = c.findings
 		return found
 	}
-	var config *desired.State
-	install, err := base.Install(options.Machine)
-	if err == nil {
-		found.File = install.Config
-		config, err = desired.Load(desired.Options{Machine: options.Machine, File: install.Config, ReadOnly: true})
-	}
-	if err != nil {
-		c.reportBadConfig(cmp.Or(found.File, dir), err)
-	}
+	install, _ := base.Install(options.Machine) // If it cannot be read, loading the configuration says why.
+	found.File = install.Config
+	config := c.loadApplied(base, install.Config)
 	c.checkBase(base, config)
 	if config != nil {
 		found.Hooks = c.checkEditors(config)
@@ -72,6 +71,32 @@ func examineInstallation(options Options, dir string) Installation {
 		found.Findings = append(found.Findings, f)
 	}
 	return found
+}
+
+// loadApplied returns the configuration that a base was applied from. If that no longer serves, it reports why
+// and returns nil.
+func (c *checkup) loadApplied(base schemas.Base, file string) *desired.State {
+	m, wantedBase := c.options.Machine, base.Dir
+	if base.Dir == schemas.UserSideOfSystem(m) {
+		wantedBase = schemas.SystemBase(m)
+		if _, err := schemas.ReadSystemCoverage(m); errors.Is(err, fs.ErrNotExist) {
+			c.report(finding.Drift, finding.Warning, finding.X7, base.Dir,
+				"The machine's installation has been taken out, and its git hooks are still in your repositories.", "Run `x7 apply --all`.")
+			return nil
+		}
+	}
+	config, err := desired.Load(desired.Options{Machine: m, File: file, Base: base.Dir, ReadOnly: true})
+	if err != nil {
+		c.reportBadConfig(cmp.Or(file, base.Dir), err)
+		return nil
+	}
+	if config.Base != wantedBase {
+		c.report(finding.Drift, finding.Warning, finding.X7, config.File,
+			fmt.Sprintf("This configuration was applied to %s, and now keeps its state in %s.", wantedBase, config.Base),
+			"Run `x7 destroy` in the first of those folders, and apply the file again.")
+		return nil
+	}
+	return config
 }
 
 // failsHealthCheck reports whether a warning means that something which x7.yaml asks for does not happen.
