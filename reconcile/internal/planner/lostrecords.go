@@ -69,7 +69,7 @@ func guessRecords(d *draft, projects schemas.Projects, permit permitFunc) state.
 			}
 		}
 	}
-	d.warnf("x7 has no record of what the base %s installed. It takes its own commands out of the files that it can find, "+
+	d.warnf("x7 has no record of what it installed for %s. It takes its own commands out of the files that it can find, "+
 		"and leaves declared hooks and settings, which it cannot tell from yours.", d.base.Dir)
 	return guess
 }
