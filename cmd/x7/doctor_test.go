@@ -2,12 +2,47 @@ package main
 
 import (
 	"os"
+	"os/exec"
 	"regexp"
+	"runtime"
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/x7-code-line/x7/schemas"
 )
 
 func TestDoctor(t *testing.T) { runScripts(t, "doctor", applyVerbs()) }
+
+// The manual's first example is played, and must print what the manual shows.
+func TestTheManualShowsARealScan(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS == "windows" {
+		t.Skip("the example is for a POSIX shell")
+	}
+	manual, err := os.ReadFile("../../docs/doctor.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, want, _ := strings.Cut(string(manual), "$ x7 doctor\n")
+	want, _, _ = strings.Cut(want, "```")
+
+	dir := schemas.RealPath(t.TempDir())
+	env, err := cleanEnv(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const script = `mkdir -p api/.codex "$HOME/.codex" && cd api &&
+printf '[projects."%s"]\ntrust_level = "trusted"\n' "$PWD" >"$HOME/.codex/config.toml" &&
+printf '{\n"hooks": {\n"Stop": [\n{"hooks": [{"type": "command", "command": "make-lint"}]}]}}' >.codex/hooks.json &&
+x7 doctor`
+	play := exec.Command("sh", "-c", script)
+	play.Dir, play.Env = dir, env
+	out, _ := play.CombinedOutput() // The scan finds an error.
+	if got := strings.ReplaceAll(string(out), dir, "/work"); got != want {
+		t.Errorf("the doctor prints\n%s\nand the manual shows\n%s", got, want)
+	}
+}
 
 func TestTheManualListsEveryCode(t *testing.T) {
 	t.Parallel()

@@ -11,6 +11,7 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/advice"
 	"github.com/x7-code-line/x7/reconcile/internal/command"
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
+	"github.com/x7-code-line/x7/reconcile/internal/doctor/diagnosis"
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/health"
 	"github.com/x7-code-line/x7/reconcile/internal/githook"
@@ -69,6 +70,7 @@ func (c *checkup) checkConfig(base schemas.Base, config *desired.State) {
 	for _, message := range advice.OnMissingScripts(c.options.Machine, config) {
 		c.report(finding.MissingProgram, finding.Warning, finding.X7, source, message, "Write the script, or correct its path.")
 	}
+	c.findings = append(c.findings, diagnosis.ExamineDeclared(c.options.Machine, config)...)
 	var uncountedRoots []string
 	for _, repo := range config.Repos {
 		if cause := planner.WhyUnreached(c.options.Machine, config, base, repo); cause != "" {
@@ -79,7 +81,7 @@ func (c *checkup) checkConfig(base schemas.Base, config *desired.State) {
 	}
 	steps, err := c.stepsOfApply(config)
 	if err != nil {
-		c.report(finding.Drift, finding.Warning, finding.X7, source, "x7 cannot tell whether its install has drifted: "+err.Error(), "Correct that, then run `x7 plan`.")
+		c.report(finding.Drift, finding.Warning, finding.X7, source, "x7 cannot tell whether its installation has drifted: "+err.Error(), "Correct that, then run `x7 plan`.")
 		return
 	}
 	for _, step := range steps {
@@ -104,7 +106,11 @@ func applyFix(config *desired.State) string {
 	if config == nil || config.File == "" {
 		return "Run `x7 apply`."
 	}
-	return fmt.Sprintf("Run `x7 apply -f %s`.", command.Quote(schemas.POSIX, filepath.ToSlash(config.File)))
+	apply := fmt.Sprintf("Run `x7 apply -f %s`", command.Quote(schemas.POSIX, filepath.ToSlash(config.File)))
+	if slices.ContainsFunc(config.Editors, func(editor desired.Editor) bool { return editor.Scope == desired.ScopeSystem }) {
+		return apply + " with sudo, or as an administrator."
+	}
+	return apply + "."
 }
 
 // editorOfPath returns the name of the editor in whose folder a file lies, or else x7's.

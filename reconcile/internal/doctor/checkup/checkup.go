@@ -63,6 +63,8 @@ func Examine(options Options) []finding.Finding {
 	appliedFrom := c.checkOtherBases(base.Dir)
 	if !installed && config != nil && config.File != "" {
 		c.reportUnapplied(config.File, appliedFrom)
+	} else if config != nil && !awaitsUpgrade && appliedFrom == "" {
+		c.checkIsCounted(config)
 	}
 	return c.findings
 }
@@ -142,6 +144,23 @@ func (c *checkup) checkOtherBases(examinedDir string) (appliedFrom string) {
 		}
 	}
 	return appliedFrom
+}
+
+// checkIsCounted tells a user who has set nothing up for this repository that its commits get no trailer.
+func (c *checkup) checkIsCounted(config *desired.State) {
+	if c.here.Root == "" {
+		return
+	}
+	_, isCounted := schemas.BaseCounting(c.options.Machine, c.here)
+	isDeclared := config.File != "" && slices.ContainsFunc(config.Repos, c.isHere) // Then another finding says why it is not counted.
+	if isCounted || isDeclared {
+		return
+	}
+	fix := "To count it, run `x7 init --user && x7 apply`."
+	if config.File != "" {
+		fix = fmt.Sprintf("To count it, list it under `repos` in %s, and run `x7 apply`.", config.File)
+	}
+	c.report(finding.NotCounted, finding.Info, finding.X7, c.here.Root, "x7 does not count this repository.", fix)
 }
 
 // reportUnapplied reports a configuration that has no base. If another base covers this repository,

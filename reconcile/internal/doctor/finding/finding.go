@@ -90,4 +90,5 @@ const (
 	Unhooked    = "X7D408"
 	LostRecords = "X7D409"
 	NotUpgraded = "X7D410"
+	NotCounted  = "X7D411"
 )
