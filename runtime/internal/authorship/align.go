@@ -62,6 +62,9 @@ func (a *alignment) pairRange(old, new span, depth int) {
 	if old.len() == 0 || new.len() == 0 {
 		return
 	}
+	if old.len() == 1 && new.len() == 1 && !a.canPair(old.from, new.from) {
+		return // One line was changed, which is the commonest case and needs no search.
+	}
 	var anchors []anchor
 	if depth < maxAnchorDepth {
 		anchors = longestOrderedChain(findAnchors(a.old[old.from:old.to], a.new[new.from:new.to]))
@@ -106,7 +109,7 @@ func (a *alignment) pairSuffix(old, new span, count int) (oldRest, newRest span)
 
 // pairReordered pairs the anchors that changed places, however short, because formatters sort imports.
 func (a *alignment) pairReordered() {
-	if !slices.Contains(a.kept, false) || !slices.Contains(a.source, none) {
+	if !a.hasUnpairedEqualLines() {
 		return
 	}
 	type position struct{ old, new int }
@@ -133,6 +136,22 @@ func (a *alignment) pairReordered() {
 			a.pairRewrapped(old, new)
 		}
 	}
+}
+
+// hasUnpairedEqualLines reports whether any text is without a partner in both versions.
+func (a *alignment) hasUnpairedEqualLines() bool {
+	removed := newKeyIndex(a.old)
+	for o, kept := range a.kept {
+		if !kept {
+			removed.add(o)
+		}
+	}
+	for n, o := range a.source {
+		if o == none && removed.find(a.new[n].Key) != none {
+			return true
+		}
+	}
+	return false
 }
 
 // pairWhileEqual pairs lines from o and n on, in the direction of step, and returns how many it paired.

@@ -1,6 +1,9 @@
 package authorship
 
-import "sort"
+import (
+	"slices"
+	"sort"
+)
 
 // An anchor is a line with letters or digits that stands exactly once in each of two versions.
 // It holds the line's index in each.
@@ -8,26 +11,22 @@ type anchor struct{ old, new int }
 
 // findAnchors returns the anchors of two versions, in the order of the new one.
 func findAnchors(old, new []Line) []anchor {
-	type occurrences struct{ oldIndex, inOld, inNew int32 }
-	byKey := make(map[uint64]occurrences, len(old))
-	for o, line := range old {
-		if line.Weight > 0 {
-			byKey[line.Key] = occurrences{oldIndex: int32(o), inOld: byKey[line.Key].inOld + 1}
+	// The counts of a text are kept at the index of its first old line.
+	counts := make([]struct{ inOld, inNew int32 }, len(old))
+	index := newKeyIndex(old)
+	for o := range old {
+		if old[o].Weight > 0 {
+			counts[index.add(o)].inOld++
 		}
 	}
-	for _, line := range new {
-		if seen, found := byKey[line.Key]; found {
-			seen.inNew++
-			byKey[line.Key] = seen
+	anchors := make([]anchor, 0, min(len(old), len(new)))
+	for n := range new {
+		if o := index.find(new[n].Key); o != none {
+			counts[o].inNew++
+			anchors = append(anchors, anchor{o, n})
 		}
 	}
-	var anchors []anchor
-	for n, line := range new {
-		if seen := byKey[line.Key]; seen.inOld == 1 && seen.inNew == 1 {
-			anchors = append(anchors, anchor{int(seen.oldIndex), n})
-		}
-	}
-	return anchors
+	return slices.DeleteFunc(anchors, func(a anchor) bool { return counts[a.old].inOld > 1 || counts[a.old].inNew > 1 })
 }
 
 // longestOrderedChain returns the most anchors that are in the same order in both versions.

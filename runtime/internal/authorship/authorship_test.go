@@ -29,15 +29,16 @@ func marked(text string) []Line {
 func split(text string) []Line { return Split([]byte(strings.ReplaceAll(text, "|", "\n") + "\n")) }
 
 // batches spells each line's batch, and ? for one that is open.
-func batches(d *Draft) (text string) {
+func batches(d *Draft) string {
+	var text strings.Builder
 	for i, line := range d.Lines {
 		if d.isUnmatched(i) {
-			text += "?"
+			text.WriteString("?")
 		} else {
-			text += fmt.Sprint(line.ID.Batch())
+			fmt.Fprint(&text, line.ID.Batch())
 		}
 	}
-	return text
+	return text.String()
 }
 
 func TestLinesKeepTheirAuthors(t *testing.T) {
@@ -84,6 +85,8 @@ func TestPoolHandsOutOnlyCredibleRuns(t *testing.T) {
 		{"an import", "0a|1import a.very.long.library.name|1x = 1", "a", "g", "0b", "b|import a.very.long.library.name", "0?"},
 		{"with no line left whole", "0a|1" + long, "a", "g", "0b", "b|value = compute(|first_argument|)", "0111"},
 		{"wrapped on the way", "0a|1func f() {|1" + long + "|1}", "a", "g", "0b", "b|func f() {|value = compute(|first_argument,|)|}", "011111"},
+		{"put in brackets on the way", "0a|1" + long, "a", "g", "0b", "b|value = (|  compute(first_argument)|)", "0111"},
+		{"refilled on the way", "0a|1# The price has tax and shipping in it.", "a", "g", "0b", "b|# The price has tax and|# shipping in it.", "011"},
 		{"once only", "0a|1" + long, "a", "g", "0b", long + "|b|" + long, "10?"},
 		{"with its blank line at the other end", "0a|1" + long + "|1|0b", "a|b", "g", "0c", "c||" + long, "011"},
 		{"boilerplate", mark("0", "one|"+boilerplate) + "|" + mark("1", "two|"+boilerplate), "one|" + boilerplate, "g", "0b", "b|three|" + boilerplate, "0????"},

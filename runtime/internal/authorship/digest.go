@@ -6,8 +6,15 @@ type digest struct{ hash, size uint32 }
 
 const digestMultiplier = uint32(multiplier & (1<<32 - 1))
 
-func (d digest) withByte(c byte, r role) digest {
-	return digest{d.hash*digestMultiplier + uint32(r)<<8 + uint32(c) + 1, d.size + 1}
+// digestWithoutLayout returns the digest of a line's bare text, in which each byte is hashed with its role.
+func digestWithoutLayout(text []byte, roles []role) (d digest) {
+	for i, c := range text {
+		if value := textBytes[c].value; value != 0 && roles[i] != layout {
+			d.hash = d.hash*digestMultiplier + uint32(roles[i])<<8 + uint32(value)
+			d.size++
+		}
+	}
+	return d
 }
 
 // join returns the digest of d's text followed by next's.
@@ -50,10 +57,12 @@ func (r reading) ofAll(lines []Line) (text digest) {
 // readingsDiffer reports whether the line has layout or a comment.
 func (l Line) readingsDiffer() bool { return l.bare != fullText.of(&l) }
 
+var (
+	closingBracketKey = newLine([]byte(")"), []role{code}).Key
+	commentEndKey     = newLine([]byte("*/"), []role{code, code}).Key
+)
+
 // isClosingLayout reports whether the line holds only the end of a comment, or a bracket that is layout.
 func (l Line) isClosingLayout() bool {
-	var empty digest
-	bracket := empty.withByte(')', code)
-	commentEnd := empty.withByte('*', code).withByte('/', code)
-	return l.bare.size == 0 && (fullText.of(&l) == bracket || fullText.of(&l) == commentEnd)
+	return l.bare.size == 0 && (l.Key == closingBracketKey || l.Key == commentEndKey)
 }

@@ -64,7 +64,9 @@ func findRoles(text []byte) []role {
 			at = s.scan(at)
 		}
 	}
-	s.brackets.markClosedPair()
+	if s.brackets.hasClosedPair() {
+		s.brackets.markClosedPair()
+	}
 	return file.roles
 }
 
@@ -84,20 +86,43 @@ func (s *layoutScanner) scan(at int) (end int) {
 		}
 	}
 	token := span{at, s.tokenEnd(at)}
-	text, previous := s.textOf(token), s.textOf(s.previous)
-	if s.startsLine {
-		s.brackets.startLine(at-s.lineStart, text[0])
-		s.usesHashComments = s.usesHashComments || string(text) == "def"
-		if (string(text) == "|" || string(text) == "&") && precedesType(previous) {
-			s.mark(token, layout)
-		}
+	if s.brackets.hasClosedPair() {
+		s.brackets.decideClosedPair(s.textOf(token), s.startsLine)
 	}
-	s.brackets.read(token, previous, s.startsLine)
-	if isString(text) {
-		s.markString(token)
+	if s.startsLine {
+		s.startLine(token)
+	}
+	switch s.text[at] {
+	case '(':
+		s.brackets.open(at, s.brackets.contentsAfter(s.textOf(s.previous), s.startsLine))
+	case '[', '{':
+		s.brackets.open(at, nothing)
+	case ')', ']', '}':
+		s.brackets.close(at)
+	case ',':
+		s.brackets.readComma(at)
+	case '<':
+		s.brackets.readElementAfter(s.previous.from)
+	case '"', '\'', 'f', 'b':
+		if isString(s.textOf(token)) {
+			s.markString(token)
+		}
 	}
 	s.previous, s.startsLine = token, false
 	return token.to
+}
+
+// startLine takes note of the first token of a line.
+func (s *layoutScanner) startLine(token span) {
+	s.brackets.startLine(token.from-s.lineStart, s.text[token.from])
+	switch string(s.textOf(token)) {
+	case "def":
+		s.usesHashComments = true
+	case "|", "&":
+		if precedesType(s.textOf(s.previous)) {
+			s.mark(token, layout)
+		}
+	}
 }
 
 // markString marks what changes when a formatter joins a string to the one before it, or cuts it off.

@@ -1,13 +1,16 @@
 package authorship
 
-import "math"
+import (
+	"bytes"
+	"math"
+)
 
 // A bracketTracker marks as layout the round brackets that enclose a whole expression, as in
 // "return (a && b);". Those in "(a + b) * c" and "f(a)" change the meaning, and stay code.
 type bracketTracker struct {
 	markedText
-	// open holds the brackets that are not closed yet.
-	open []openBracket
+	// stack holds the brackets that are not closed yet.
+	stack []openBracket
 	// closed is the pair that the latest token ended, if it may be layout. The next token decides.
 	closed span
 	// closedClause tells whether that pair holds a clause.
@@ -17,10 +20,9 @@ type bracketTracker struct {
 }
 
 type openBracket struct {
-	at        int32
-	indent    uint8
-	mayHold   contents
-	holdsList bool
+	at      int32
+	indent  uint8
+	mayHold contents
 }
 
 // contents says what a pair of brackets may hold and still be layout.
@@ -38,73 +40,76 @@ const (
 // misread, as one in a regular expression is, has no effect on the statements after it.
 func (b *bracketTracker) startLine(indent int, first byte) {
 	b.indent = uint8(min(indent, math.MaxUint8))
-	for len(b.open) > 0 {
-		opened := b.open[len(b.open)-1].indent
+	for len(b.stack) > 0 {
+		opened := b.innermost().indent
 		if opened < b.indent || (opened == b.indent && isClosingBracket(first)) {
 			return
 		}
-		b.open = b.open[:len(b.open)-1]
+		b.stack = b.stack[:len(b.stack)-1]
 	}
 }
 
 func isClosingBracket(c byte) bool { return c == ')' || c == ']' || c == '}' }
 
-// read takes the next token of code.
-func (b *bracketTracker) read(token span, previous []byte, startsLine bool) {
-	text := b.textOf(token)
-	if b.closed.len() > 0 && b.endsExpression(text, startsLine) {
+func (b *bracketTracker) open(at int, mayHold contents) {
+	b.stack = append(b.stack, openBracket{at: int32(at), indent: b.indent, mayHold: mayHold})
+}
+
+// readComma notes that the innermost brackets hold a list. A comma just before the closing bracket makes
+// none, because wrapping adds one.
+func (b *bracketTracker) readComma(at int) {
+	if len(b.stack) == 0 || b.innermost().mayHold != oneExpression {
+		return
+	}
+	rest := bytes.TrimLeft(b.text[at+1:], " \t\r\n")
+	if len(rest) > 0 && !isClosingBracket(rest[0]) {
+		b.innermost().mayHold = nothing
+	}
+}
+
+// readElementAfter takes a "<" that follows the token at a byte. In "a && (<B />)" it starts an element
+// of JSX, which is a whole expression although an operator comes before its brackets.
+func (b *bracketTracker) readElementAfter(previous int) {
+	if len(b.stack) == 0 || int(b.innermost().at) != previous {
+		return
+	}
+	switch string(b.text[max(previous-3, 0) : previous+1]) {
+	case "&& (", "|| (", "?? (":
+		b.innermost().mayHold = oneExpression
+	}
+}
+
+func (b *bracketTracker) close(at int) {
+	if len(b.stack) == 0 {
+		return
+	}
+	opener := *b.innermost()
+	b.stack = b.stack[:len(b.stack)-1]
+	pair := span{int(opener.at), at + 1}
+	if opener.mayHold != nothing && b.text[at] == ')' && pair.len() > len("()") {
+		b.closed, b.closedClause = pair, opener.mayHold == clause
+	}
+}
+
+func (b *bracketTracker) innermost() *openBracket { return &b.stack[len(b.stack)-1] }
+
+func (b *bracketTracker) hasClosedPair() bool { return b.closed.len() > 0 }
+
+// decideClosedPair takes the token that follows a pair of brackets which may be layout.
+func (b *bracketTracker) decideClosedPair(next []byte, startsLine bool) {
+	if b.endsExpression(next, startsLine) {
 		b.markClosedPair()
 	}
 	b.closed = span{}
-	if isClosingBracket(text[0]) {
-		b.close(token)
-		return
-	}
-	if len(b.open) > 0 {
-		inner := &b.open[len(b.open)-1]
-		// A comma just before the closing bracket makes no list, because wrapping adds one.
-		inner.holdsList = inner.holdsList || string(previous) == ","
-		// An element of JSX is whole, whatever operator comes before its brackets.
-		if string(previous) == "(" && string(text) == "<" && b.followsOperator(int(inner.at)) {
-			inner.mayHold = oneExpression
-		}
-	}
-	switch text[0] {
-	case '(':
-		b.open = append(b.open, openBracket{at: int32(token.from), indent: b.indent, mayHold: b.contentsAfter(previous, startsLine)})
-	case '[', '{':
-		b.open = append(b.open, openBracket{at: int32(token.from), indent: b.indent})
-	}
-}
-
-func (b *bracketTracker) close(token span) {
-	if len(b.open) == 0 {
-		return
-	}
-	inner := b.open[len(b.open)-1]
-	b.open = b.open[:len(b.open)-1]
-	pair := span{int(inner.at), token.to}
-	fits := inner.mayHold >= listOfExpressions || (inner.mayHold == oneExpression && !inner.holdsList)
-	if fits && b.text[token.from] == ')' && pair.len() > len("()") {
-		b.closed, b.closedClause = pair, inner.mayHold == clause
-	}
 }
 
 func (b *bracketTracker) markClosedPair() {
-	if b.closed.len() > 0 {
-		b.roles[b.closed.from], b.roles[b.closed.to-1] = layout, layout
-	}
-}
-
-// followsOperator reports whether "&& ", "|| " or "?? " stands before a byte.
-func (b *bracketTracker) followsOperator(at int) bool {
-	before := string(b.text[max(at-3, 0):at])
-	return before == "&& " || before == "|| " || before == "?? "
+	b.roles[b.closed.from], b.roles[b.closed.to-1] = layout, layout
 }
 
 // amongStatements reports whether a line break can end a statement here, which it cannot inside ( or [.
 func (b *bracketTracker) amongStatements() bool {
-	return len(b.open) == 0 || b.text[b.open[len(b.open)-1].at] == '{'
+	return len(b.stack) == 0 || b.text[b.innermost().at] == '{'
 }
 
 // contentsAfter says what round brackets may hold as layout, given the token before them.

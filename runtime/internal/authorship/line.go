@@ -65,41 +65,65 @@ func Split(content []byte) []Line {
 		lines = append(lines, newLine(text, roles))
 		roles = roles[len(text):]
 	}
-	first := make(map[uint64]int32, len(lines))
-	for i, line := range lines {
-		if at, found := first[line.Key]; found {
-			lines[i].boilerplate, lines[at].boilerplate = true, true
-		} else {
-			first[line.Key] = int32(i)
+	index := newKeyIndex(lines)
+	for i := range lines {
+		if first := index.add(i); first != i {
+			lines[i].boilerplate, lines[first].boilerplate = true, true
 		}
 	}
 	return lines
 }
 
+// newLine reads a line, given the roles of the bytes from its start on.
 func newLine(text []byte, roles []role) Line {
-	var line Line
-	line.indent = uint8(min(len(text)-len(bytes.TrimLeft(text, " \t")), 255))
-	line.boilerplate = isImport(bytes.TrimSpace(text))
-	weight := 0
-	for i, c := range bytes.TrimSuffix(bytes.TrimRight(text, " \t\r\n"), []byte(`\`)) {
-		switch c {
-		case ' ', '\t', '\r', '\f', '\v', ',', ';':
-			continue
-		case '\'', '`':
-			c = '"'
-		}
-		line.Key = line.Key*multiplier + uint64(c) + 1
-		line.Size++
-		if roles[i] != layout {
-			line.bare = line.bare.withByte(c, roles[i])
-		}
-		if isLetterOrDigit(c) {
-			weight++
+	from, to := 0, len(text)
+	for to > 0 && isSpace(text[to-1]) {
+		to--
+	}
+	for from < len(text) && (text[from] == ' ' || text[from] == '\t') {
+		from++
+	}
+	line := Line{indent: uint8(min(from, 255)), boilerplate: isImport(bytes.TrimSpace(text[min(from, to):to]))}
+	if to > 0 && text[to-1] == '\\' {
+		to--
+	}
+	if from >= to {
+		return line
+	}
+	text, roles = text[from:to], roles[from:to]
+	key, size, weight, allRoles := uint64(0), uint32(0), 0, code
+	for i, c := range text {
+		if b := textBytes[c]; b.value != 0 {
+			key = key*multiplier + uint64(b.value)
+			size++
+			weight += int(b.weight)
+			allRoles |= roles[i]
 		}
 	}
-	line.Weight = uint16(min(weight, boilerplateBit-1))
+	line.Key, line.Size, line.Weight = key, size, uint16(min(weight, boilerplateBit-1))
+	line.bare = fullText.of(&line)
+	if allRoles != code {
+		line.bare = digestWithoutLayout(text, roles)
+	}
 	return line
 }
+
+// textBytes holds what each byte adds to a line's key and weight. The value is 0 for a byte that is not text.
+var textBytes = func() (table [256]struct{ value, weight uint16 }) {
+	for c := range table {
+		switch c {
+		case ' ', '\t', '\r', '\f', '\v', ',', ';':
+		case '\'', '`':
+			table[c].value = '"' + 1
+		default:
+			table[c].value = uint16(c) + 1
+		}
+		if isLetterOrDigit(byte(c)) {
+			table[c].weight = 1
+		}
+	}
+	return table
+}()
 
 // isLetterOrDigit takes each byte of a character outside ASCII for a letter: such scripts say more with fewer.
 func isLetterOrDigit(c byte) bool { return c >= 0x80 || c-'0' < 10 || (c|0x20)-'a' < 26 }

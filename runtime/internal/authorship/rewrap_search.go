@@ -2,9 +2,9 @@ package authorship
 
 import "slices"
 
-// Between two real changes, wrapped text is sought in windows of consecutive lines. A pair of windows has at most
-// maxShortSide lines on one side and maxLongSide on the other. The windows of a long span are shorter, so
-// that about maxIndexed of them are held in memory and maxLookups are looked up.
+// After a real change, wrapped text is sought in windows of consecutive lines. A pair of windows has at most
+// maxShortSide lines on one side and maxLongSide on the other. Windows are shorter where that is needed to hold
+// about maxIndexed of them in memory, and to look up about maxLookups in one file.
 const (
 	maxShortSide = 12
 	maxLongSide  = 400
@@ -92,7 +92,7 @@ func seekWindows(short, long side, pair func(inShort, inLong span) bool) {
 			largest = max(largest, text.size)
 		}
 	}
-	longLines := min(maxLookups/long.len(), maxLongSide)
+	longLines := min(maxLookups/len(long.lines), maxLongSide)
 	for from := long.from; from < long.to; from++ {
 		for window, text := range long.windows(from, longLines) {
 			if text.size > largest {

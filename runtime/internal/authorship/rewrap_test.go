@@ -149,6 +149,15 @@ func TestLinesStoredWithoutBareTextsKeepTheirAuthors(t *testing.T) {
 	}
 }
 
+// Stored lines are compared with those that a later x7 reads, so their bare texts are a format.
+func TestBareTextsAreStoredAsBefore(t *testing.T) {
+	lines := Split([]byte("x = (a)\nb\n# c\nf\"{d}\"\n"))
+	const want = "0003e9753c5401016426000000057575f069"
+	if got := fmt.Sprintf("%x", appendBareTexts(nil, lines)); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 // Whatever the scanner makes of a text, each pair is sound and an unchanged text keeps every line.
 func TestAnyTextAligns(t *testing.T) {
 	pieces := strings.Split("(|)|{|}|\n|\n|\n| |a|f|=|,|\"|'|\"\"\"|\\|/*|*/|//|#|>|return|{\" \"}", "|")

@@ -18,14 +18,14 @@ func (a *alignment) slide() {
 	// A joined line is kept without having a partner, and must not look removed.
 	isRemoved := func(o int) bool { return !a.kept[o] }
 	for from, to := range stretches(len(a.old), isRemoved) {
-		slideToCheapest(old, new, span{from, to}, a.removalCost, func(giver, taker int) {
+		slideToCheapest(old, new, span{from, to}, old.removalCost, func(giver, taker int) {
 			a.kept[giver] = false
 			a.kept[taker] = true
 		})
 	}
 	isAdded := func(n int) bool { return a.source[n] == none }
 	for from, to := range stretches(len(a.new), isAdded) {
-		slideToCheapest(new, old, span{from, to}, a.additionCost, func(int, int) {})
+		slideToCheapest(new, old, span{from, to}, new.additionCost, func(int, int) {})
 	}
 }
 
@@ -78,21 +78,21 @@ func slideToCheapest(own, other pairedLines, unpaired span, cost func(from, to i
 
 // removalCost prefers to take away whole what came together, then whole paragraphs, and then an
 // agent's lines: in doubt, those that stay are the human's.
-func (a *alignment) removalCost(from, to int) (cost int) {
+func (p pairedLines) removalCost(from, to int) (cost int) {
 	for _, edge := range []int{from, to} {
-		if edge == 0 || edge == len(a.old) {
+		if edge == 0 || edge == len(p.lines) {
 			continue
 		}
-		if a.old[edge-1].ID.Batch() == a.old[edge].ID.Batch() {
+		if p.lines[edge-1].ID.Batch() == p.lines[edge].ID.Batch() {
 			cost += 16 * maxSlide
 		}
-		if a.old[edge-1].Size > 0 {
+		if p.lines[edge-1].Size > 0 {
 			cost += 4 * maxSlide
 		}
 	}
 	// Only the ends of a stretch differ from place to place.
 	for i := range min(to-from, maxSlide) {
-		for _, line := range [...]Line{a.old[from+i], a.old[to-1-i]} {
+		for _, line := range [...]Line{p.lines[from+i], p.lines[to-1-i]} {
 			if line.ID == Human {
 				cost++
 			}
@@ -102,13 +102,13 @@ func (a *alignment) removalCost(from, to int) (cost int) {
 }
 
 // additionCost prefers edges after a blank line, and before one that is indented little.
-func (a *alignment) additionCost(from, to int) (cost int) {
+func (p pairedLines) additionCost(from, to int) (cost int) {
 	for _, edge := range []int{from, to} {
-		if edge == 0 || edge == len(a.new) {
+		if edge == 0 || edge == len(p.lines) {
 			continue
 		}
-		cost += int(a.new[edge].indent)
-		if a.new[edge-1].Size > 0 {
+		cost += int(p.lines[edge].indent)
+		if p.lines[edge-1].Size > 0 {
 			cost += 2
 		}
 	}
