@@ -84,6 +84,9 @@ type BaseList struct {
 	Origin        Origin   `json:"origin,omitzero"`
 }
 
+// RecordsDir returns the folder in which the runtime keeps the line records of the repository with this shared git folder.
+func RecordsDir(commonDir string) string { return filepath.Join(commonDir, "x7") }
+
 // BaseListPath returns where the BaseList is kept.
 func BaseListPath(m Machine) string {
 	return filepath.Join(m.Home, ".x7-code-line-base.json")

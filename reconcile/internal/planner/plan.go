@@ -12,6 +12,7 @@ import (
 
 	"github.com/x7-code-line/x7/reconcile/internal/journal"
 	"github.com/x7-code-line/x7/reconcile/internal/state"
+	"github.com/x7-code-line/x7/schemas"
 )
 
 // Plan is all that an apply needs. A saved plan is this struct as JSON.
@@ -61,7 +62,7 @@ func (p *Plan) Paths() []string {
 func (p *Plan) FoldersToPurge(base *state.Base) []string {
 	var dirs []string
 	for _, commonDir := range p.PurgedRepos {
-		dirs = append(dirs, lineRecordsDir(commonDir))
+		dirs = append(dirs, schemas.RecordsDir(commonDir))
 	}
 	return append(dirs, base.StateDirs()...)
 }

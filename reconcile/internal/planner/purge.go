@@ -10,11 +10,6 @@ import (
 	"github.com/x7-code-line/x7/schemas"
 )
 
-// lineRecordsDir returns the folder in which the runtime keeps a repository's line records.
-func lineRecordsDir(commonDir string) string {
-	return filepath.Join(commonDir, "x7")
-}
-
 // reposEverCounted returns the common git folders of the repositories that the records name now, or once did.
 func reposEverCounted(records state.Records) []string {
 	gitDirs := slices.AppendSeq(slices.Clone(records.FormerRepos), maps.Keys(records.Repos))
@@ -26,7 +21,7 @@ func reposEverCounted(records state.Records) []string {
 func formerRepos(before, next state.Records) []string {
 	var former []string
 	for _, gitDir := range reposEverCounted(before) {
-		if _, stays := next.Repos[gitDir]; !stays && disk.Exists(lineRecordsDir(gitDir)) {
+		if _, stays := next.Repos[gitDir]; !stays && disk.Exists(schemas.RecordsDir(gitDir)) {
 			former = append(former, gitDir)
 		}
 	}
@@ -39,6 +34,6 @@ func reposToPurge(m schemas.Machine, base *state.Base) []string {
 	return slices.DeleteFunc(reposEverCounted(base.Records), func(gitDir string) bool {
 		repo := schemas.Repository{Root: filepath.Dir(gitDir), GitDir: gitDir, CommonDir: gitDir}
 		isAnother := func(counting schemas.Base) bool { return counting.Dir != base.Dir }
-		return !disk.Exists(lineRecordsDir(gitDir)) || slices.ContainsFunc(schemas.BasesCounting(m, repo), isAnother)
+		return !disk.Exists(schemas.RecordsDir(gitDir)) || slices.ContainsFunc(schemas.BasesCounting(m, repo), isAnother)
 	})
 }

@@ -116,3 +116,8 @@ func openingComments(text []byte) string {
 	}
 	return comments.String()
 }
+
+// LFSPointer reports whether content is what git stores in place of a file in Git LFS.
+func LFSPointer(content []byte) bool {
+	return bytes.HasPrefix(content, []byte("version https://git-lfs.github.com/spec/v1\n"))
+}

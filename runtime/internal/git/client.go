@@ -18,30 +18,37 @@ import (
 // A Client runs git in one working tree. Close it after reading objects.
 type Client struct {
 	schemas.Repository
-	env     []string
+	// Objects reads the repository's objects.
+	Objects *ObjectReader
+
+	machine schemas.Machine
+	env     []string // The variables that this client adds to the machine's.
 	index   string
-	objects *objectReader
 }
 
 // New returns a Client for repo, whichever repository the environment points git at.
 func New(m schemas.Machine, repo schemas.Repository) *Client {
-	env := slices.DeleteFunc(slices.Clone(m.Env), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		switch name {
-		case "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_DIFF_OPTS", "GIT_EXTERNAL_DIFF",
-			"GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS":
-			return true
-		}
-		return false
-	})
-	// Naming the git folder also serves a submodule, and spares git the search.
-	env = append(env, "GIT_DIR="+repo.GitDir, "GIT_WORK_TREE="+repo.Root, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1",
-		"GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1", "GIT_FLUSH=1", "GIT_ATTR_NOSYSTEM=1")
-	return &Client{Repository: repo, env: env, index: filepath.Join(repo.GitDir, "index")}
+	c := &Client{Repository: repo, machine: m, env: []string{"GIT_FLUSH=1", "GIT_ATTR_NOSYSTEM=1"}, index: filepath.Join(repo.GitDir, "index")}
+	c.Objects = c.NewObjectReader()
+	return c
 }
 
+// Close ends the process that reads objects. The Client can still be used.
+func (c *Client) Close() { c.Objects.Close() }
+
 // UseIndex makes the client read the index that git named to a hook: `commit -a` builds another.
-func (c *Client) UseIndex(path string) { c.env, c.index = append(c.env, "GIT_INDEX_FILE="+path), path }
+func (c *Client) UseIndex(path string) {
+	c.env = append(c.env, "GIT_INDEX_FILE="+path)
+	c.index = path
+}
+
+// with returns a Client that sets one more variable.
+func (c *Client) with(variable string) *Client {
+	other := *c
+	other.env = append(slices.Clip(c.env), variable)
+	other.Objects = other.NewObjectReader()
+	return &other
+}
 
 // Command returns a git command that has not been started.
 func (c *Client) Command(args ...string) *exec.Cmd {
@@ -49,8 +56,8 @@ func (c *Client) Command(args ...string) *exec.Cmd {
 		// Either setting can make git take a text file for a binary, with no lines.
 		args = append([]string{"-c", "core.bigFileThreshold=512m", "-c", "core.attributesFile="}, args...)
 	}
-	cmd := exec.Command("git", args...)
-	cmd.Dir, cmd.Env = c.Root, c.env
+	cmd := c.machine.Git(c.Repository, schemas.GitOptions{FileMonitor: true, InheritSettings: true}, args...)
+	cmd.Env = append(cmd.Env, c.env...)
 	return cmd
 }
 
@@ -81,23 +88,6 @@ func (c *Client) Setting(keys string) string {
 	}
 	_, value, _ := strings.Cut(entries[len(entries)-1], "\n")
 	return value
-}
-
-// Linguist returns the paths that linguist-generated or linguist-vendored rule on: true for one that
-// is not the project's own writing, false for one that is declared to be.
-func (c *Client) Linguist(paths []string) (map[string]bool, error) {
-	if len(paths) == 0 {
-		return nil, nil
-	}
-	input := []byte(strings.Join(paths, "\x00") + "\x00")
-	out, err := c.Output(input, "check-attr", "-z", "--stdin", "linguist-generated", "linguist-vendored")
-	rulings := map[string]bool{}
-	for answer := fields(out); len(answer) >= 3; answer = answer[3:] {
-		if path, value := answer[0], answer[2]; value != "unspecified" {
-			rulings[path] = rulings[path] || value != "unset" && value != "false"
-		}
-	}
-	return rulings, err
 }
 
 // fields splits output in which each field ends with a NUL.

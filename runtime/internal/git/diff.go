@@ -1,6 +1,7 @@
 package git
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -9,9 +10,12 @@ import (
 type Change struct {
 	Path, OldPath string // they differ for a rename
 	Old, New      string // blob ids
-	Added         int    // lines, as git counts them
+	Added         int    // lines, as git counts them, or Unmeasured
 	Binary        bool
 }
+
+// Unmeasured stands for the additions to a file whose lines git has not compared. It is more than any file has.
+const Unmeasured = 1<<31 - 1
 
 // DiffFlags returns the flags that make a git diff command print what ParseDiff reads.
 func DiffFlags() []string {
@@ -23,24 +27,44 @@ func DiffFlags() []string {
 
 // Staged returns what the index changes in a commit, or in nothing if parent is "".
 func (c *Client) Staged(parent string) ([]Change, error) {
-	return c.diff([]string{"diff-index", "--cached", "--ita-invisible-in-index"}, parent)
+	return c.diff(append(stagedCommand(), DiffFlags()...), parent)
 }
+
+// StagedFiles is Staged without the comparing of lines, which takes most of the time in a large change.
+func (c *Client) StagedFiles(parent string) ([]Change, error) {
+	flags := slices.DeleteFunc(DiffFlags(), func(flag string) bool { return flag == "--numstat" })
+	changes, err := c.diff(append(stagedCommand(), flags...), parent)
+	for i, change := range changes {
+		if change.New != "" && change.New != change.Old {
+			changes[i].Added = Unmeasured
+		}
+	}
+	return changes, err
+}
+
+func stagedCommand() []string { return []string{"diff-index", "--cached", "--ita-invisible-in-index"} }
 
 // Between returns what one commit changes in another, or in nothing if from is "".
 func (c *Client) Between(from, to string) ([]Change, error) {
-	return c.diff([]string{"diff-tree", "-r"}, from, to)
+	return c.diff(append([]string{"diff-tree", "-r"}, DiffFlags()...), from, to)
 }
 
-func (c *Client) diff(args []string, from string, to ...string) (changes []Change, err error) {
+func (c *Client) diff(command []string, from string, to ...string) (changes []Change, err error) {
 	if from == "" {
-		if from, err = c.emptyTree(); err != nil {
-			return nil, err
-		}
+		from, err = c.emptyTree()
 	}
-	args = append(append(append(args, DiffFlags()...), from), to...)
-	out, err := c.Output(nil, append(args, "--")...)
+	if err != nil {
+		return nil, err
+	}
+	out, err := c.Output(nil, slices.Concat(command, []string{from}, to, []string{"--"})...)
 	changes, _ = ParseDiff(fields(out))
 	return changes, err
+}
+
+// emptyTree returns the id of the tree with no files, which git knows without storing it.
+func (c *Client) emptyTree() (string, error) {
+	out, err := c.Output([]byte{}, "hash-object", "-t", "tree", "--stdin")
+	return strings.TrimSpace(string(out)), err
 }
 
 // ParseDiff reads one diff from the start of NUL-separated fields, and returns the fields after it.

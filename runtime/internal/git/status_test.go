@@ -6,11 +6,12 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/x7-code-line/x7/schemas"
 )
 
-func TestAStatusInHalvesIsTheWholeOne(t *testing.T) {
+func TestEveryWayOfAskingForTheStatusAgrees(t *testing.T) {
 	root, home := t.TempDir(), t.TempDir()
 	machine := schemas.Machine{Env: []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}}
 	gitDir := filepath.Join(root, ".git")
@@ -46,7 +47,7 @@ func TestAStatusInHalvesIsTheWholeOne(t *testing.T) {
 	write("ref: refs/heads/main\n", "nested/.git/HEAD")
 	git("add", "--intent-to-add", "intended")
 
-	whole, err := client.status("all")
+	whole, err := readStatus(client, "all")
 	check(err)
 	var paths []string
 	for _, dirty := range whole.Dirty {
@@ -56,9 +57,12 @@ func TestAStatusInHalvesIsTheWholeOne(t *testing.T) {
 	if diff := cmp.Diff(want, paths); diff != "" {
 		t.Errorf("the paths (-want +got):\n%s", diff)
 	}
-	halves, err := client.statusInHalves()
-	check(err)
-	if diff := cmp.Diff(whole, halves); diff != "" {
-		t.Errorf("the status (-whole +halves):\n%s", diff)
+	for way, ask := range map[string]func(*Client) (Status, error){"in halves": statusInHalves, "by folders": statusFromUntrackedCache} {
+		status, err := ask(client)
+		check(err)
+		byPath := cmpopts.SortSlices(func(a, b Dirty) bool { return a.Path+a.InHead < b.Path+b.InHead })
+		if diff := cmp.Diff(whole, status, byPath, cmpopts.IgnoreUnexported(Status{})); diff != "" {
+			t.Errorf("the status %s (-want +got):\n%s", way, diff)
+		}
 	}
 }

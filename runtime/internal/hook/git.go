@@ -12,19 +12,22 @@ import (
 	"time"
 
 	"github.com/x7-code-line/x7/runtime/internal/commitmsg"
+	"github.com/x7-code-line/x7/runtime/internal/count"
+	"github.com/x7-code-line/x7/runtime/internal/gitop"
 	"github.com/x7-code-line/x7/runtime/internal/process"
-	"github.com/x7-code-line/x7/runtime/internal/tracker"
+	"github.com/x7-code-line/x7/runtime/internal/trailer"
+	"github.com/x7-code-line/x7/runtime/internal/workspace"
 	"github.com/x7-code-line/x7/schemas"
 )
 
-// Git serves a git hook. The count is made in prepare-commit-msg, which runs after every formatter and
-// even with --no-verify. commit-msg only puts it into what the user has written since.
-func (r *Run) Git(name string, args []string) error {
-	index := r.machine.Getenv("GIT_INDEX_FILE") // git sets it for the hooks of a commit
+// serveCommit serves a git hook of a commit. The count is made in prepare-commit-msg, which runs after every
+// formatter and even with --no-verify. commit-msg only puts it into what the user has written since.
+func serveCommit(r *Run, name string, args []string) error {
+	index := r.machine.Getenv("GIT_INDEX_FILE") // Git sets it for the hooks of a commit.
 	var work func(*commit) error
 	switch {
 	case name == "pre-commit" && index == "":
-		work = func(c *commit) error { _, err := c.count(); return err }
+		work = (*commit).countByHand
 	case (name == "prepare-commit-msg" || name == "commit-msg") && len(args) == 0:
 		return errors.New("it needs the file that holds the message")
 	case name == "prepare-commit-msg":
@@ -32,20 +35,25 @@ func (r *Run) Git(name string, args []string) error {
 	case name == "commit-msg":
 		work = func(c *commit) error { return c.finish(r.path(args[0])) }
 	case name == "post-commit":
-		index, work = "", (*commit).noteCommit
+		work = func(c *commit) error { return noteCommit(c.tree) }
 	case name == "post-rewrite":
-		index, work = "", func(c *commit) error { return c.noteRewrites(args) }
+		work = func(c *commit) error { return noteRewrites(c.tree, args) }
 	default:
 		return nil
 	}
-	repo, in := r.newSearch().around(r.machine.Dir)
-	if named := r.machine.Getenv("GIT_DIR"); in == nil || named != "" && schemas.RealPath(r.path(named)) != repo.GitDir {
+	found := r.newSearch()
+	location, in := found.around(r.machine.Dir)
+	named := r.machine.Getenv("GIT_DIR")
+	if in == nil || (named != "" && schemas.RealPath(r.path(named)) != location.GitDir) {
 		return nil
 	}
-	r.note(func() { r.committing = !strings.HasPrefix(name, "post-") })
-	r.within(in, "git-"+name, func(t *tracker.Tracker) error {
-		c := &commit{Run: r, tree: t.Tree(repo), byHand: index == ""}
-		if !c.byHand {
+	isBeforeCommit := !strings.HasPrefix(name, "post-")
+	if isBeforeCommit {
+		r.report.committing()
+	}
+	r.inEach(placesOf(found.groups), func(_ *workspace.Repository, trees []*workspace.Worktree) error {
+		c := &commit{run: r, tree: trees[0], byHand: index == "", deadline: time.Now().Add(TimeLimit(r.command, args) - timeToWriteMessage)}
+		if isBeforeCommit && !c.byHand {
 			c.tree.Git.UseIndex(r.path(index))
 			c.parent = process.FindGit()
 		}
@@ -53,6 +61,9 @@ func (r *Run) Git(name string, args []string) error {
 	})
 	return nil
 }
+
+// timeToWriteMessage is kept back from a count, so that a stale trailer can still be removed.
+const timeToWriteMessage = time.Second
 
 func (r *Run) path(name string) string {
 	if filepath.IsAbs(name) {
@@ -63,18 +74,19 @@ func (r *Run) path(name string) string {
 
 // A commit is the one that git is making, or the one that the index would give if x7 is run by hand.
 type commit struct {
-	*Run
-	tree   *tracker.Tree
-	parent process.Git
-	byHand bool
+	run      *Run
+	tree     *workspace.Worktree
+	parent   process.Git
+	byHand   bool
+	deadline time.Time
 }
 
 // A handoff passes the verdict from prepare-commit-msg to commit-msg. Without one, that counts again.
 type handoff struct {
-	FormatVersion int             `json:"format_version"`
-	Commit        string          `json:"commit"`
-	Verdict       tracker.Verdict `json:"verdict"`
-	Message       messageState    `json:"message"`
+	FormatVersion int           `json:"format_version"`
+	Commit        string        `json:"commit"`
+	Verdict       count.Verdict `json:"verdict"`
+	Message       messageState  `json:"message"`
 }
 
 const handoffFile = "last-commit.json"
@@ -85,38 +97,81 @@ func digest(text string) string {
 }
 
 func (c *commit) identity() string {
-	return fmt.Sprint(c.tree.Git.GitDir, " ", c.parent.PID, " ", c.machine.Getenv("GIT_AUTHOR_DATE"))
+	return fmt.Sprint(c.tree.Git.GitDir, " ", c.parent.PID, " ", c.run.machine.Getenv("GIT_AUTHOR_DATE"))
 }
 
 // pending is pending-commit.json, which scripts around x7-code-line may read. x7 does not.
 type pending struct {
 	FormatVersion int    `json:"format_version"`
 	Project       string `json:"project"`
-	AILines       *int   `json:"aiLines"` // null if the commit gets no new count
+	AILines       *int   `json:"aiLines"` // It is null if the commit gets no new count.
 	CreatedAt     string `json:"createdAt"`
 }
 
 // leave writes a file that counting can do without, as it must where a sandbox forbids the write.
 func leave[T handoff | pending](c *commit, name string, doc T) {
 	data, _ := json.Marshal(doc)
-	path := filepath.Join(c.tree.Base.StateDir, name)
-	// A file that is truncated and written again is flushed to the disk on closing, which takes a hook's time over.
+	path := filepath.Join(c.tree.Repo.Base.StateDir, name)
+	// A file that is truncated and written again is flushed to the disk on closing, which doubles a hook's time.
 	_ = os.Remove(path)
 	_ = os.WriteFile(path, append(data, '\n'), 0o600)
 }
 
-func (c *commit) count() (tracker.Verdict, error) {
-	verdict, err := c.tree.Count(c.parent)
-	if verdict.Doubt != "" {
-		c.explain(verdict.Doubt)
-		c.tree.Log.Note("no count in %s: %s", c.tree.Git.Root, verdict.Doubt)
+// judge counts the commit, which has a message so far. It gives a verdict even with an error.
+func (c *commit) judge(message string) (count.Verdict, error) {
+	repo := c.tree.Repo
+	if err := loadSettings(c.tree); err != nil {
+		return count.Uncounted(nil), err
 	}
-	doc := pending{FormatVersion: schemas.FormatVersion, Project: c.tree.Git.Root, CreatedAt: c.tree.Now.UTC().Format(time.RFC3339)}
-	if verdict.Action == tracker.Write {
+	clues := gitop.Clues{Command: c.parent, AuthorDate: repo.Machine.Getenv("GIT_AUTHOR_DATE"), Now: repo.Now}
+	made, err := Within(time.Until(c.deadline), func() (*gitop.Commit, error) { return gitop.ReadCommit(c.tree.Git, clues) })
+	if err != nil {
+		return count.Uncounted(nil), err
+	}
+	if c.parent.Command == "" && !made.Amends && hasCountOf(message, made.Head.Message) {
+		return verdictOnHiddenAmend(made), nil
+	}
+	uncounted := count.Uncounted(made)
+	verdict, err := Within(time.Until(c.deadline), func() (count.Verdict, error) { return count.Commit(c.tree, *made) })
+	if err != nil {
+		return uncounted, err
+	}
+	return verdict, nil
+}
+
+// hasCountOf reports whether a message has the same count as HEAD's, and that is not 0.
+func hasCountOf(message, headMessage string) bool {
+	stated, _ := trailer.Parse(message, "#", true).Count()
+	inHead, _ := trailer.Parse(headMessage, "#", false).Count()
+	return stated > 0 && stated == inHead
+}
+
+// verdictOnHiddenAmend is for a program that runs the hooks itself, and seems to be amending with plumbing.
+func verdictOnHiddenAmend(made *gitop.Commit) count.Verdict {
+	if len(made.Diffs[0]) == 0 {
+		return count.Verdict{Action: count.Keep}
+	}
+	return count.Verdict{Action: count.Omit, Rewrites: true, Doubt: "git is not running this hook, so x7 cannot tell whether the commit is an amend"}
+}
+
+// count judges the commit, and tells the user and pending-commit.json.
+func (c *commit) count(message string) (count.Verdict, error) {
+	verdict, err := c.judge(message)
+	if verdict.Doubt != "" {
+		c.run.report.uncounted(verdict.Doubt)
+		c.tree.Repo.Log.Note("no count in %s: %s", c.tree.Git.Root, verdict.Doubt)
+	}
+	doc := pending{FormatVersion: schemas.FormatVersion, Project: c.tree.Git.Root, CreatedAt: c.run.now.UTC().Format(time.RFC3339)}
+	if verdict.Action == count.Write {
 		doc.AILines = &verdict.Count
 	}
 	leave(c, schemas.PendingFile, doc)
 	return verdict, err
+}
+
+func (c *commit) countByHand() error {
+	_, err := c.count("")
+	return err
 }
 
 func (c *commit) prepare(path, source string) error {
@@ -125,7 +180,7 @@ func (c *commit) prepare(path, source string) error {
 		return err
 	}
 	passed := handoff{FormatVersion: schemas.FormatVersion, Commit: c.identity(), Message: c.readMessageState("prepare-commit-msg", source, text)}
-	passed.Verdict, err = c.count()
+	passed.Verdict, err = c.count(text)
 	err = errors.Join(err, passed.Message.applyVerdict(path, text, passed.Verdict))
 	leave(c, handoffFile, passed)
 	return err
@@ -136,11 +191,16 @@ func (c *commit) finish(path string) error {
 	if err != nil {
 		return err
 	}
-	var passed handoff
-	data, _ := os.ReadFile(filepath.Join(c.tree.Base.StateDir, handoffFile))
-	if c.byHand || json.Unmarshal(data, &passed) != nil || passed.FormatVersion != schemas.FormatVersion || passed.Commit != c.identity() {
+	passed, found := c.readHandoff()
+	if !found {
 		passed = handoff{Message: c.readMessageState("commit-msg", "", text)}
-		passed.Verdict, err = c.count()
+		passed.Verdict, err = c.count(text)
 	}
 	return errors.Join(err, passed.Message.applyVerdict(path, text, passed.Verdict))
+}
+
+func (c *commit) readHandoff() (passed handoff, found bool) {
+	data, _ := os.ReadFile(filepath.Join(c.tree.Repo.Base.StateDir, handoffFile))
+	err := json.Unmarshal(data, &passed)
+	return passed, err == nil && !c.byHand && passed.FormatVersion == schemas.FormatVersion && passed.Commit == c.identity()
 }

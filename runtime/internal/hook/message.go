@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/x7-code-line/x7/runtime/internal/commitmsg"
+	"github.com/x7-code-line/x7/runtime/internal/count"
 	"github.com/x7-code-line/x7/runtime/internal/process"
-	"github.com/x7-code-line/x7/runtime/internal/tracker"
 	"github.com/x7-code-line/x7/runtime/internal/trailer"
 	"github.com/x7-code-line/x7/schemas"
 )
@@ -18,11 +18,11 @@ func (r *Run) GitHook(name string, args []string) (reply string, err error) {
 		return "", r.beforePatch(args[0])
 	}
 	if !strings.HasSuffix(name, "commit-msg") || len(args) == 0 {
-		return "", r.Git(name, args)
+		return "", serveCommit(r, name, args)
 	}
 	reply, calledAgain := r.isCalledAgain()
 	if !calledAgain && !commitmsg.HasCopy(r.path(args[0])) {
-		return "", r.Git(name, args)
+		return "", serveCommit(r, name, args)
 	}
 	message := r.messageHook(name, args[0])
 	if len(args) > 1 {
@@ -32,7 +32,7 @@ func (r *Run) GitHook(name string, args []string) (reply string, err error) {
 		return reply, message.HideTrailer()
 	}
 	r.messageBeforeHooks, err = message.RestoreTrailer()
-	return "", errors.Join(err, r.Git(name, args))
+	return "", errors.Join(err, serveCommit(r, name, args))
 }
 
 func (r *Run) messageHook(name, file string) commitmsg.Hook {
@@ -44,7 +44,7 @@ func (r *Run) messageHook(name, file string) commitmsg.Hook {
 func (r *Run) beforePatch(file string) error {
 	removed, err := r.messageHook("applypatch-msg", file).RemoveTrailerBeforeConflict()
 	if removed && err == nil {
-		r.explain("its patch may conflict, and git runs no hook once a conflict is resolved")
+		r.report.uncounted("its patch may conflict, and git runs no hook once a conflict is resolved")
 	}
 	return err
 }
@@ -72,11 +72,11 @@ type messageState struct {
 
 // readMessageState describes a message that x7 has not yet touched in this commit.
 func (c *commit) readMessageState(hook, source, text string) messageState {
-	message := commitmsg.Hook{Machine: c.machine, Repo: c.tree.Git.Repository, Parent: c.parent, Name: hook, Source: source}
+	message := commitmsg.Hook{Machine: c.run.machine, Repo: c.tree.Git.Repository, Parent: c.parent, Name: hook, Source: source}
 	state := messageState{Cleanup: message.Cleanup(text)}
 	if source == "template" {
-		if c.messageBeforeHooks != "" {
-			text = c.messageBeforeHooks
+		if c.run.messageBeforeHooks != "" {
+			text = c.run.messageBeforeHooks
 		}
 		state.Template = digest(trailer.ParseDraft(text, state.Cleanup).Text())
 	}
@@ -85,8 +85,8 @@ func (c *commit) readMessageState(hook, source, text string) messageState {
 
 // applyVerdict writes, keeps or removes the trailer in the file at path, which holds text.
 // A message that git would abort on is left for git to abort on.
-func (s *messageState) applyVerdict(path, text string, verdict tracker.Verdict) error {
-	if verdict.Action == tracker.Keep || digest(text) == s.Left {
+func (s *messageState) applyVerdict(path, text string, verdict count.Verdict) error {
+	if verdict.Action == count.Keep || digest(text) == s.Left {
 		return nil
 	}
 	var err error
@@ -100,7 +100,7 @@ func (s *messageState) applyVerdict(path, text string, verdict tracker.Verdict) 
 		message.Clear()
 	default:
 		message.Remove(verdict.Rewrites || s.Cleanup.Edited)
-		if verdict.Action != tracker.Write {
+		if verdict.Action != count.Write {
 			break
 		}
 		s.HasCount = message.Add(verdict.Count)

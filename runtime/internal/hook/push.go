@@ -38,7 +38,7 @@ func (r *Run) Push(name string, args []string, stdin io.Reader) error {
 		return errors.New("it needs the remote's name and its address")
 	}
 	if sharing.DisplacesLFS(repo) {
-		fmt.Fprintln(r.stderr, "x7: git-lfs has no pre-push hook here, so its files are not uploaded: "+
+		fmt.Fprintln(r.report, "x7: git-lfs has no pre-push hook here, so its files are not uploaded: "+
 			"run `x7 apply`, `git lfs install` and `git lfs push --all REMOTE`")
 	}
 	return push.Before(args[0], args[1])

@@ -1,95 +1,207 @@
-// Package hook turns one call from an editor or from git into work for the trackers of the bases that it
-// concerns. Beyond their state folders, it writes only to the commit message that git hands it.
+// Package hook turns one call from an editor or from git into work on the repositories that it concerns.
+// Beyond their records and their bases' state folders, it writes only to the commit message that git hands it.
 package hook
 
 import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
+	"runtime/debug"
 	"strings"
 	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/x7-code-line/x7/runtime/internal/logbook"
-	"github.com/x7-code-line/x7/runtime/internal/payload"
-	"github.com/x7-code-line/x7/runtime/internal/tracker"
+	"github.com/x7-code-line/x7/runtime/internal/workspace"
 	"github.com/x7-code-line/x7/schemas"
 )
 
 // A Run is one call of a hook.
 type Run struct {
-	machine       schemas.Machine
-	stderr, debug io.Writer
+	machine schemas.Machine
+	// command names the hook in the log, and now is when it began.
+	command string
+	now     time.Time
+	report  *reporter
 	// messageBeforeHooks is the commit message before the user's own hooks ran, if x7 kept a copy.
 	messageBeforeHooks string
-
-	lock sync.Mutex // Fail may come while the work goes on
-	// current is the group being worked in. If the work fails, losing says whether an agent's
-	// lines may have been lost, and committing whether a commit goes without its count.
-	current            group
-	losing, committing bool
 }
 
-// New returns a Run that explains itself on stderr.
-func New(m schemas.Machine, stderr io.Writer) *Run {
-	run := &Run{machine: m, stderr: stderr}
-	if debug := m.Getenv("X7_CODE_LINE_DEBUG"); debug != "" && debug != "0" {
-		run.debug = stderr
+// New returns a Run that explains itself on stderr. The counting rules read no other clock than now.
+func New(m schemas.Machine, command string, now time.Time, stderr io.Writer) *Run {
+	return &Run{machine: m, command: command, now: now, report: &reporter{stderr: stderr}}
+}
+
+// Within returns what work returns, or an error if it panics or takes longer than limit. It is then left running.
+func Within[Result any](limit time.Duration, work func() (Result, error)) (Result, error) {
+	type outcome struct {
+		result Result
+		err    error
 	}
-	return run
-}
-
-func (r *Run) note(change func()) {
-	r.lock.Lock()
-	defer r.lock.Unlock()
-	change()
-}
-
-// within does work in one base. It reports a failure itself, so that other bases still get their turn.
-func (r *Run) within(in *group, command string, work func(*tracker.Tracker) error) {
-	r.note(func() { r.current = *in })
-	t, err := tracker.Open(r.machine, in.base, r.debug)
-	if err == nil {
-		defer t.Close()
-		t.Log.Debug("%s for the base %s", command, in.base.Dir)
-		err = work(t)
-	}
-	if err != nil {
-		r.Fail(command, err)
+	done := make(chan outcome, 1)
+	go func() {
+		var finished outcome
+		finished.err = withoutPanic(func() (err error) {
+			finished.result, err = work()
+			return err
+		})
+		done <- finished
+	}()
+	select {
+	case finished := <-done:
+		return finished.result, finished.err
+	case <-time.After(limit):
+		var none Result
+		return none, fmt.Errorf("gave up after %v", limit.Round(time.Second/10))
 	}
 }
 
-// Fail logs a fault, and tells the user who is watching a commit.
-func (r *Run) Fail(command string, err error) {
-	r.lock.Lock()
-	defer r.lock.Unlock()
-	if r.current.base.Dir == "" {
-		for base := range schemas.Bases(r.machine) {
-			r.current.base = base
+func withoutPanic(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return work()
+}
+
+// A place is the working trees of one repository that an event concerns, with the base that counts it.
+type place struct {
+	base  schemas.Base
+	trees []schemas.Repository // It has at least one.
+}
+
+func placesOf(groups []*group) (places []place) {
+	indexes := map[string]int{}
+	for _, group := range groups {
+		for _, tree := range group.repos {
+			if i, known := indexes[tree.CommonDir]; known {
+				places[i].trees = append(places[i].trees, tree)
+				continue
+			}
+			indexes[tree.CommonDir] = len(places)
+			places = append(places, place{group.base, []schemas.Repository{tree}})
+		}
+	}
+	return places
+}
+
+// A job is work on one repository. It is given the working trees of a place, in their order.
+type job func(repo *workspace.Repository, trees []*workspace.Worktree) error
+
+// withSettings returns a job that first reads the repository's settings. Only a prompt or a stop does without them.
+func withSettings(work job) job {
+	return func(repo *workspace.Repository, trees []*workspace.Worktree) error {
+		if err := loadSettings(trees[0]); err != nil {
+			return err
+		}
+		return work(repo, trees)
+	}
+}
+
+func loadSettings(tree *workspace.Worktree) (err error) {
+	tree.Repo.Settings, err = schemas.SettingsFor(tree.Repo.Machine, tree.Git.Repository)
+	return err
+}
+
+// inEach does a job in several repositories at once. It reports a failure itself, so that the others still get their turn.
+func (r *Run) inEach(places []place, work job) {
+	var jobs errgroup.Group
+	jobs.SetLimit(runtime.NumCPU())
+	for _, at := range places {
+		jobs.Go(func() error {
+			r.report.workingIn(at.base)
+			if err := withoutPanic(func() error { return r.doJob(at, work) }); err != nil {
+				r.report.fault(at.base, r.command, err)
+			}
+			return nil
+		})
+	}
+	_ = jobs.Wait()
+}
+
+func (r *Run) doJob(at place, work job) error {
+	log := r.logOf(at.base)
+	log.Debug("%s in %s, for the base %s", r.command, at.trees[0].Root, at.base.Dir)
+	repo := workspace.Open(workspace.Options{Machine: r.machine, Base: at.base, CommonDir: at.trees[0].CommonDir, Log: log, Now: r.now})
+	defer repo.Close()
+	trees := make([]*workspace.Worktree, len(at.trees))
+	for i, location := range at.trees {
+		trees[i] = repo.Worktree(location)
+	}
+	return work(repo, trees)
+}
+
+func (r *Run) logOf(base schemas.Base) logbook.Book {
+	log := logbook.Book{Dir: base.StateDir}
+	if r.machine.Debugging() {
+		log.Echo = r.report
+	}
+	return log
+}
+
+// Fail reports a fault that has ended the whole hook. The work may still be going on.
+func (r *Run) Fail(err error) {
+	base := r.report.latestBase()
+	if base.Dir == "" && !errors.Is(err, errNoBase) {
+		for first := range schemas.Bases(r.machine) {
+			base = first
 			break
 		}
 	}
-	summary, _, _ := strings.Cut(err.Error(), "\n")
-	if r.committing {
-		r.explain(summary)
-	} else {
-		fmt.Fprintf(r.stderr, "x7 %s: %s\n", logbook.Plain(command), logbook.Plain(summary))
-	}
-	if r.current.base.Dir == "" || errors.Is(err, errNoBase) {
-		return
-	}
-	book := logbook.Book{Dir: r.current.base.StateDir}
-	book.Fault(fmt.Errorf("%s: %w", command, err))
-	if r.losing {
-		var gitDirs []string
-		for _, repo := range r.current.repos {
-			gitDirs = append(gitDirs, repo.GitDir)
-		}
-		if gitDirs != nil || errors.Is(err, payload.ErrTooLarge) {
-			book.MarkGap(gitDirs...)
-		}
-	}
+	r.report.fault(base, r.command, err)
 }
 
-func (r *Run) explain(why string) {
-	fmt.Fprintf(r.stderr, "x7: this commit is not counted: %s\n", logbook.Plain(why))
+// A reporter tells the user and the log what has gone wrong. Several goroutines may share it.
+type reporter struct {
+	lock   sync.Mutex
+	stderr io.Writer
+	base   schemas.Base
+	// isCommitting is set if a failure leaves a commit without its count.
+	isCommitting bool
+}
+
+func (r *reporter) Write(text []byte) (int, error) {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	return r.stderr.Write(text)
+}
+
+func (r *reporter) workingIn(base schemas.Base) {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	r.base = base
+}
+
+func (r *reporter) latestBase() schemas.Base {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	return r.base
+}
+
+func (r *reporter) committing() {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	r.isCommitting = true
+}
+
+// uncounted tells the user who is watching a commit why it has no count.
+func (r *reporter) uncounted(why string) {
+	fmt.Fprintf(r, "x7: this commit is not counted: %s\n", logbook.Plain(why))
+}
+
+func (r *reporter) fault(base schemas.Base, command string, err error) {
+	r.lock.Lock()
+	isCommitting := r.isCommitting
+	r.lock.Unlock()
+	summary, _, _ := strings.Cut(err.Error(), "\n")
+	if isCommitting {
+		r.uncounted(summary)
+	} else {
+		fmt.Fprintf(r, "x7 %s: %s\n", logbook.Plain(command), logbook.Plain(summary))
+	}
+	logbook.Book{Dir: base.StateDir}.Fault(fmt.Errorf("%s: %w", command, err))
 }

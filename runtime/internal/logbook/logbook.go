@@ -1,6 +1,6 @@
-// Package logbook keeps the log of a state folder, and its notes of when a hook lost something.
+// Package logbook keeps the log of a state folder.
 //
-// It touches those files alone, and never fails: a hook has nowhere else to turn.
+// It touches that file alone, and never fails: a hook has nowhere else to turn.
 package logbook
 
 import (
@@ -19,7 +19,7 @@ import (
 // background and assume one writer, and a hook is one of many that live for milliseconds.
 const maxSize = 1 << 20
 
-// A Book is the log in Dir. Echo, if set, gets every line too.
+// A Book is the log in Dir. With no Dir, it keeps nothing. Echo, if set, gets every line too.
 type Book struct {
 	Dir  string
 	Echo io.Writer
@@ -49,12 +49,14 @@ func (b Book) write(level, message string) {
 	if b.Echo != nil {
 		fmt.Fprintln(b.Echo, "[x7-code-line]", Plain(message))
 	}
-	b.append(schemas.LogFile, maxSize, fmt.Sprintf("%s %s %s\n", time.Now().UTC().Format(time.RFC3339), level, strconv.QuoteToGraphic(message)))
+	if b.Dir != "" {
+		b.append(fmt.Sprintf("%s %s %s\n", time.Now().UTC().Format(time.RFC3339), level, strconv.QuoteToGraphic(message)))
+	}
 }
 
 // Faults returns the faults in the log, the newest last.
 func (b Book) Faults() (faults []schemas.Fault) {
-	for line := range strings.Lines(b.read(schemas.LogFile)) {
+	for line := range strings.Lines(b.read()) {
 		stamp, quoted, found := strings.Cut(strings.TrimSpace(line), " fault ")
 		at, badTime := time.Parse(time.RFC3339, stamp)
 		if message, badText := strconv.Unquote(quoted); found && badTime == nil && badText == nil {
@@ -64,10 +66,10 @@ func (b Book) Faults() (faults []schemas.Fault) {
 	return faults
 }
 
-// append adds to a file. One that is full becomes the single older one.
-func (b Book) append(name string, limit int64, text string) {
-	path := filepath.Join(b.Dir, name)
-	if info, err := os.Lstat(path); err == nil && (info.Size() > limit || !info.Mode().IsRegular()) {
+// append adds to the log. One that is full becomes the single older one.
+func (b Book) append(text string) {
+	path := filepath.Join(b.Dir, schemas.LogFile)
+	if info, err := os.Lstat(path); err == nil && (info.Size() > maxSize || !info.Mode().IsRegular()) {
 		if os.Rename(path, path+".1") != nil {
 			return
 		}
@@ -80,8 +82,8 @@ func (b Book) append(name string, limit int64, text string) {
 }
 
 // read returns what append has kept.
-func (b Book) read(name string) string {
-	older, _ := os.ReadFile(filepath.Join(b.Dir, name+".1"))
-	newer, _ := os.ReadFile(filepath.Join(b.Dir, name))
+func (b Book) read() string {
+	older, _ := os.ReadFile(filepath.Join(b.Dir, schemas.LogFile+".1"))
+	newer, _ := os.ReadFile(filepath.Join(b.Dir, schemas.LogFile))
 	return string(older) + string(newer)
 }

@@ -2,13 +2,13 @@ package notes
 
 import (
 	"github.com/x7-code-line/x7/runtime/internal/git"
-	"github.com/x7-code-line/x7/runtime/internal/tracker"
+	"github.com/x7-code-line/x7/runtime/internal/linedb"
 )
 
 // A Note is what x7 has to say of one commit.
 type Note struct {
 	Commit   string
-	Record   tracker.Record
+	Record   linedb.Record
 	Recovery *Recovery // Recovery is nil unless a forge made the commit.
 }
 

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/x7-code-line/x7/runtime/internal/tracker"
+	"github.com/x7-code-line/x7/runtime/internal/linedb"
 )
 
 const (
@@ -79,12 +79,12 @@ func writtenByX7(text string) bool {
 }
 
 // Parse returns the agents' lines in a note. Its work does not depend on the size of a range.
-func Parse(text string) (record tracker.Record, err error) {
+func Parse(text string) (record linedb.Record, err error) {
 	lines, meta, err := splitNote(text)
 	if err != nil {
 		return record, err
 	}
-	files, authors, file := map[string]int{}, map[tracker.Author]int{}, -1
+	files, authors, file := map[string]int{}, map[linedb.Author]int{}, -1
 	for _, line := range lines {
 		entry, indented := strings.CutPrefix(line, "  ")
 		if !indented {
@@ -93,7 +93,7 @@ func Parse(text string) (record tracker.Record, err error) {
 			}
 			if _, known := files[line]; !known {
 				files[line] = len(record.Files)
-				record.Files = append(record.Files, tracker.FileRecord{Path: []byte(line)})
+				record.Files = append(record.Files, linedb.FileRecord{Path: []byte(line)})
 			}
 			file = files[line]
 			continue
@@ -102,7 +102,7 @@ func Parse(text string) (record tracker.Record, err error) {
 		index := human
 		author, known := meta.author(key)
 		if file < 0 || !known {
-			return tracker.Record{}, errors.New("an entry has no file or no key")
+			return linedb.Record{}, errors.New("an entry has no file or no key")
 		}
 		if author != nil {
 			if _, listed := authors[*author]; !listed {
@@ -113,7 +113,7 @@ func Parse(text string) (record tracker.Record, err error) {
 		}
 		record.Files[file].Spans, err = appendRanges(record.Files[file].Spans, ranges, index)
 		if err != nil {
-			return tracker.Record{}, err
+			return linedb.Record{}, err
 		}
 	}
 	for i := range record.Files {
@@ -126,7 +126,7 @@ func Parse(text string) (record tracker.Record, err error) {
 }
 
 // author returns nil for a human's key. An agent's record may be in the note of another commit.
-func (m metadata) author(key string) (author *tracker.Author, known bool) {
+func (m metadata) author(key string) (author *linedb.Author, known bool) {
 	if strings.HasPrefix(key, "h_") {
 		return nil, true
 	}
@@ -142,10 +142,10 @@ func (m metadata) author(key string) (author *tracker.Author, known bool) {
 		}
 		return name
 	}
-	return &tracker.Author{Editor: named(found.Agent.Tool), Model: named(found.Agent.Model), Conversation: found.Agent.ID}, known
+	return &linedb.Author{Editor: named(found.Agent.Tool), Model: named(found.Agent.Model), Conversation: found.Agent.ID}, known
 }
 
-func appendRanges(spans []tracker.Span, ranges string, author int) ([]tracker.Span, error) {
+func appendRanges(spans []linedb.Span, ranges string, author int) ([]linedb.Span, error) {
 	for part := range strings.SplitSeq(ranges, ",") {
 		start, end, isRange := strings.Cut(strings.TrimSpace(part), "-")
 		if !isRange {
@@ -156,13 +156,13 @@ func appendRanges(spans []tracker.Span, ranges string, author int) ([]tracker.Sp
 		if badFirst != nil || badLast != nil || first == 0 || last < first {
 			return nil, errors.New("an entry has no range of lines")
 		}
-		spans = append(spans, tracker.Span{Line: int(first), Length: int(last - first + 1), Author: author})
+		spans = append(spans, linedb.Span{Line: int(first), Length: int(last - first + 1), Author: author})
 	}
 	return spans, nil
 }
 
 // flatten returns the agents' spans in order and apart. Where spans overlap, the last one wins.
-func flatten(spans []tracker.Span) (flat []tracker.Span) {
+func flatten(spans []linedb.Span) (flat []linedb.Span) {
 	var edges []int
 	for _, span := range spans {
 		edges = append(edges, span.Line, span.Line+span.Length)
@@ -188,7 +188,7 @@ func flatten(spans []tracker.Span) (flat []tracker.Span) {
 		case i > 0 && authors[i-1] == author:
 			flat[len(flat)-1].Length += edges[i+1] - edges[i]
 		default:
-			flat = append(flat, tracker.Span{Line: edges[i], Length: edges[i+1] - edges[i], Author: author})
+			flat = append(flat, linedb.Span{Line: edges[i], Length: edges[i+1] - edges[i], Author: author})
 		}
 	}
 	return flat
@@ -233,7 +233,7 @@ func (n Note) format() string {
 }
 
 // addSession returns the name of an author's session. One has a single model, so a second model starts another.
-func (m metadata) addSession(author tracker.Author) string {
+func (m metadata) addSession(author linedb.Author) string {
 	id := agent{Tool: cmp.Or(author.Editor, unnamed), ID: author.Conversation, Model: cmp.Or(author.Model, unnamed)}
 	for {
 		name := "s_" + shortHash(id.Tool+":"+id.ID)

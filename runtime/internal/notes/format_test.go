@@ -7,23 +7,23 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/x7-code-line/x7/runtime/internal/tracker"
+	"github.com/x7-code-line/x7/runtime/internal/linedb"
 )
 
 const footer = "---\n" + `{"schema_version": "authorship/3.0.0", "prompts": {}}`
 
-func file(path string, spans ...tracker.Span) tracker.FileRecord {
-	return tracker.FileRecord{Path: []byte(path), Spans: spans}
+func file(path string, spans ...linedb.Span) linedb.FileRecord {
+	return linedb.FileRecord{Path: []byte(path), Spans: spans}
 }
 
 func TestNoteSurvivesReading(t *testing.T) {
 	const conversation = "98340e2f-af11-45f9-830e-793aa4450f62"
-	record := tracker.Record{
+	record := linedb.Record{
 		Lines:   9,
-		Authors: []tracker.Author{{Editor: "continue-cli", Model: "one", Conversation: conversation}, {Editor: "continue-cli", Model: "two", Conversation: conversation}, {}},
-		Files: []tracker.FileRecord{
-			file("a.txt", tracker.Span{Line: 1, Length: 4}, tracker.Span{Line: 5, Length: 1, Author: 1}, tracker.Span{Line: 9, Length: 1}),
-			file("  b c ", tracker.Span{Line: 2, Length: 1, Author: 2}), file("---", tracker.Span{Line: 1, Length: 1}), file(`"q"`, tracker.Span{Line: 1, Length: 1}),
+		Authors: []linedb.Author{{Editor: "continue-cli", Model: "one", Conversation: conversation}, {Editor: "continue-cli", Model: "two", Conversation: conversation}, {}},
+		Files: []linedb.FileRecord{
+			file("a.txt", linedb.Span{Line: 1, Length: 4}, linedb.Span{Line: 5, Length: 1, Author: 1}, linedb.Span{Line: 9, Length: 1}),
+			file("  b c ", linedb.Span{Line: 2, Length: 1, Author: 2}), file("---", linedb.Span{Line: 1, Length: 1}), file(`"q"`, linedb.Span{Line: 1, Length: 1}),
 		},
 	}
 	text := Note{Commit: "abc", Record: record}.format()
@@ -44,7 +44,7 @@ func TestNoteSurvivesReading(t *testing.T) {
 
 func TestUnwritableNamesAreLeftOut(t *testing.T) {
 	for _, path := range []string{"a\nb", "\xff"} {
-		if text := (Note{Record: tracker.Record{Authors: []tracker.Author{{}}, Files: []tracker.FileRecord{file(path, tracker.Span{Line: 1, Length: 1})}}}).format(); text != "" {
+		if text := (Note{Record: linedb.Record{Authors: []linedb.Author{{}}, Files: []linedb.FileRecord{file(path, linedb.Span{Line: 1, Length: 1})}}}).format(); text != "" {
 			t.Errorf("%q gives\n%s", path, text)
 		}
 	}
@@ -71,7 +71,7 @@ func TestHugeRangeIsOneSpan(t *testing.T) {
 
 func TestLastSpanWins(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	paint := func(spans []tracker.Span) (lines [40]int) {
+	paint := func(spans []linedb.Span) (lines [40]int) {
 		for _, span := range spans {
 			for n := range span.Length {
 				lines[span.Line+n] = span.Author - human
@@ -80,9 +80,9 @@ func TestLastSpanWins(t *testing.T) {
 		return lines
 	}
 	for range 2000 {
-		spans := make([]tracker.Span, random.IntN(8))
+		spans := make([]linedb.Span, random.IntN(8))
 		for i := range spans {
-			spans[i] = tracker.Span{Line: 1 + random.IntN(25), Length: 1 + random.IntN(12), Author: human + random.IntN(3)}
+			spans[i] = linedb.Span{Line: 1 + random.IntN(25), Length: 1 + random.IntN(12), Author: human + random.IntN(3)}
 		}
 		flat, end := flatten(spans), 0
 		for _, span := range flat {

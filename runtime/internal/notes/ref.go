@@ -3,8 +3,11 @@ package notes
 import (
 	"strings"
 
+	"github.com/x7-code-line/x7/runtime/internal/count"
 	"github.com/x7-code-line/x7/runtime/internal/git"
-	"github.com/x7-code-line/x7/runtime/internal/tracker"
+	"github.com/x7-code-line/x7/runtime/internal/gitop"
+	"github.com/x7-code-line/x7/runtime/internal/linedb"
+	"github.com/x7-code-line/x7/runtime/internal/workspace"
 )
 
 // Ref is where Git AI keeps its notes.
@@ -40,7 +43,7 @@ func read(client *git.Client, commit string) (text string, free bool) {
 }
 
 // Write makes x7's note on a commit say what the record does. An empty record leaves no note.
-func Write(client *git.Client, commit string, record tracker.Record) (Outcome, error) {
+func Write(client *git.Client, commit string, record linedb.Record) (Outcome, error) {
 	old, free := read(client, commit)
 	text := Note{Commit: commit, Record: record}.format()
 	args := []string{"notes", ref, "add", "--file=-"} // Without --force, git refuses to replace a note that has just appeared.
@@ -60,29 +63,29 @@ func Write(client *git.Client, commit string, record tracker.Record) (Outcome, e
 
 // Annotate writes the note of a commit that has just been made. origins are the commits that it
 // rewrites: their notes hold the lines that were counted on other machines.
-func Annotate(tree *tracker.Tree, name string, origins []string) error {
+func Annotate(tree *workspace.Worktree, name string, origins []string) error {
 	defer tree.Forget()
-	commit, diffs, err := tree.DiffsOf(name)
+	commit, diffs, err := gitop.DiffsOf(tree.Git, name)
 	if err != nil || commit.ID == "" {
 		return err
 	}
-	records, err := tree.Records([]string{diffs.Key()})
+	records, err := count.Records(tree, []string{diffs.Key()})
 	record, recorded := records[diffs.Key()]
 	if err == nil && !recorded {
-		record, err = tree.Tally(diffs)
+		record, err = count.Tally(tree, diffs)
 	}
 	if err != nil {
 		return err
 	}
-	var sources []tracker.Source
+	var sources []count.Source
 	for _, origin := range origins {
 		if text, free := read(tree.Git, origin); free && text != "" {
 			if carried, err := Parse(text); err == nil {
-				sources = append(sources, tracker.Source{Commit: origin, Record: carried})
+				sources = append(sources, count.Source{Commit: origin, Record: carried})
 			}
 		}
 	}
-	if record, err = tree.Carry(diffs, record, sources); err == nil {
+	if record, err = count.Carry(tree, diffs, record, sources); err == nil {
 		_, err = Write(tree.Git, commit.ID, record)
 	}
 	return err

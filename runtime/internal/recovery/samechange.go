@@ -93,7 +93,7 @@ func isSameEdit(client *git.Client, wanted, got git.Change) (bool, error) {
 
 // hashLines returns a hash for each line of a blob. One that is too large to read stands as a single line.
 func hashLines(object git.Object) []uint64 {
-	if object.TooLarge {
+	if object.TooLarge() {
 		return []uint64{xxhash.Sum64String(object.ID)}
 	}
 	var hashes []uint64

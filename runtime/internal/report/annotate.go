@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/x7-code-line/x7/runtime/internal/count"
 	"github.com/x7-code-line/x7/runtime/internal/forge"
+	"github.com/x7-code-line/x7/runtime/internal/gitop"
 	"github.com/x7-code-line/x7/runtime/internal/notes"
-	"github.com/x7-code-line/x7/runtime/internal/tracker"
+	"github.com/x7-code-line/x7/runtime/internal/workspace"
 )
 
 // WriteNotes gives a note to each commit of a range in which this machine knows agents' lines.
@@ -90,16 +92,16 @@ func annotate(r *Reader, selection Selection, progress func(done int), needsReco
 
 // recount finds the agents' lines in a commit that no hook saw, such as a forge's squash or one made with
 // plumbing. Lines that do not fit the commit's count are not believed.
-func (c *Commit) recount(tree *tracker.Tree) error {
+func (c *Commit) recount(tree *workspace.Worktree) error {
 	if c.isMerge() {
 		return nil
 	}
 	defer tree.Forget()
-	_, diffs, err := tree.DiffsOf(c.ID)
+	_, diffs, err := gitop.DiffsOf(tree.Git, c.ID)
 	if err != nil {
 		return err
 	}
-	record, err := tree.Tally(diffs)
+	record, err := count.Tally(tree, diffs)
 	if record.Lines > 0 && (!c.Counted || record.Lines <= c.AI) {
 		c.record = &record
 	}

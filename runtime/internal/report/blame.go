@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/x7-code-line/x7/runtime/internal/git"
-	"github.com/x7-code-line/x7/runtime/internal/tracker"
+	"github.com/x7-code-line/x7/runtime/internal/linedb"
 )
 
 // A Line is one line of a file in the working tree.
@@ -82,12 +82,12 @@ func (r *Reader) Blame(path string, ranges []string) (lines []Line, err error) {
 	return lines, nil
 }
 
-func authorAt(record *tracker.Record, path string, line int) *tracker.Author {
+func authorAt(record *linedb.Record, path string, line int) *linedb.Author {
 	if record == nil {
 		return nil
 	}
 	spans := record.Spans(path)
-	i, _ := slices.BinarySearchFunc(spans, line, func(span tracker.Span, line int) int { return span.Line + span.Length - 1 - line })
+	i, _ := slices.BinarySearchFunc(spans, line, func(span linedb.Span, line int) int { return span.Line + span.Length - 1 - line })
 	if i == len(spans) || spans[i].Line > line {
 		return nil
 	}

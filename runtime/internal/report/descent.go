@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/x7-code-line/x7/runtime/internal/content"
+	"github.com/x7-code-line/x7/runtime/internal/count"
 	"github.com/x7-code-line/x7/runtime/internal/exclude"
 	"github.com/x7-code-line/x7/runtime/internal/git"
 	"github.com/x7-code-line/x7/runtime/internal/lineage"
@@ -157,10 +159,10 @@ func (d *descent) ruleOn(paths []string) error {
 			fresh = append(fresh, path)
 		}
 	}
-	rulings, err := d.reader.tree.Rulings(fresh)
-	for path, counts := range rulings {
-		d.paths[path] = counts
-		d.ruledIn[path] = counts
+	rulings, err := count.Rulings(d.reader.tree, fresh)
+	for path, ruling := range rulings {
+		d.paths[path] = ruling != content.Excluded
+		d.ruledIn[path] = ruling == content.Included
 	}
 	return err
 }

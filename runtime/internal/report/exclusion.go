@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/x7-code-line/x7/runtime/internal/content"
+	"github.com/x7-code-line/x7/runtime/internal/count"
 	"github.com/x7-code-line/x7/runtime/internal/exclude"
 	"github.com/x7-code-line/x7/runtime/internal/git"
 )
@@ -25,19 +27,17 @@ func (r *Reader) dropExcluded(lists ...*[]git.Change) error {
 		}
 	}
 	r.lock.Lock()
-	rulings, err := r.tree.Rulings(slices.Collect(maps.Keys(versions)))
+	rulings, err := count.Rulings(r.tree, slices.Collect(maps.Keys(versions)))
 	r.lock.Unlock()
 	if err != nil {
 		return err
 	}
-	for path := range rulings {
-		delete(versions, path)
-	}
+	maps.DeleteFunc(versions, func(path string, _ []string) bool { return rulings[path] != content.NoRuling })
 	generated, err := r.generated(slices.Collect(maps.Values(versions)))
 	for _, list := range lists {
 		*list = slices.DeleteFunc(*list, func(change git.Change) bool {
-			counts, ruled := rulings[change.Path]
-			return !counts && (ruled || generated[change.New])
+			ruling := rulings[change.Path]
+			return ruling == content.Excluded || (ruling == content.NoRuling && generated[change.New])
 		})
 	}
 	return err

@@ -3,9 +3,10 @@ package report
 import (
 	"slices"
 
+	"github.com/x7-code-line/x7/runtime/internal/count"
 	"github.com/x7-code-line/x7/runtime/internal/git"
 	"github.com/x7-code-line/x7/runtime/internal/lineage"
-	"github.com/x7-code-line/x7/runtime/internal/tracker"
+	"github.com/x7-code-line/x7/runtime/internal/workspace"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -120,9 +121,9 @@ func (d *descent) sumFiles(head git.Commit, tip []lineage.Version, outcome *line
 // They follow a line where history cannot, such as through a squash or a cut and a later paste.
 func writtenHere(r *Reader, head git.Commit, path string) writers {
 	var written writers
-	r.consult(func(tree *tracker.Tree) error {
+	r.consult(func(tree *workspace.Worktree) error {
 		defer tree.Forget()
-		record, err := tree.Written(head, path)
+		record, err := count.Written(tree, head, path)
 		written.record = &record
 		return err
 	})

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/x7-code-line/x7/runtime/internal/count"
 	"github.com/x7-code-line/x7/runtime/internal/git"
+	"github.com/x7-code-line/x7/runtime/internal/gitop"
+	"github.com/x7-code-line/x7/runtime/internal/linedb"
 	"github.com/x7-code-line/x7/runtime/internal/notes"
-	"github.com/x7-code-line/x7/runtime/internal/tracker"
+	"github.com/x7-code-line/x7/runtime/internal/workspace"
 )
 
 // maxNote allows for the transcripts in Git AI's older notes.
@@ -85,7 +88,7 @@ func (r *Reader) readNotes(commits []*Commit) error {
 // readRecords finds this machine's records. unread are those of the commits that lack their changes.
 func (r *Reader) readRecords(commits, unread []*Commit) error {
 	recorded := false
-	if r.consult(func(*tracker.Tree) error { recorded = true; return nil }); !recorded {
+	if r.consult(func(*workspace.Worktree) error { recorded = true; return nil }); !recorded {
 		return nil
 	}
 	if err := r.lookUp(commits, unread); err != nil {
@@ -100,10 +103,10 @@ func (r *Reader) lookUp(commits, unread []*Commit) error {
 	}
 	keys := make([]string, len(commits))
 	for i, c := range commits {
-		keys[i] = tracker.ChangeKey(c.changes, c.isMerge())
+		keys[i] = gitop.ChangeKey(c.changes, c.isMerge())
 	}
-	r.consult(func(tree *tracker.Tree) error {
-		records, err := tree.Records(keys)
+	r.consult(func(tree *workspace.Worktree) error {
+		records, err := count.Records(tree, keys)
 		for i, c := range commits {
 			if record, found := records[keys[i]]; found {
 				c.record = &record
@@ -145,7 +148,7 @@ func additions(changes []git.Change) (sum int) {
 }
 
 // lines returns how many of a record's lines count, and gives them to use if it is not nil.
-func (c *Commit) lines(record *tracker.Record, use func(author tracker.Author, lines int)) (sum int) {
+func (c *Commit) lines(record *linedb.Record, use func(author linedb.Author, lines int)) (sum int) {
 	if record == nil {
 		return 0
 	}
@@ -166,7 +169,7 @@ func (c *Commit) lines(record *tracker.Record, use func(author tracker.Author, l
 }
 
 // detail returns whichever knows more of the commit's lines, this machine's record or the note.
-func (c *Commit) detail() *tracker.Record {
+func (c *Commit) detail() *linedb.Record {
 	if c.record == nil || c.note != nil && c.lines(c.note, nil) > c.lines(c.record, nil) {
 		return c.note
 	}
@@ -176,12 +179,12 @@ func (c *Commit) detail() *tracker.Record {
 // Agents gives the commit's count to use, in parts by who wrote them. An agent may have several.
 func (c *Commit) Agents(use func(editor, model string, lines int)) {
 	left := c.AI
-	give := func(author tracker.Author, lines int) {
+	give := func(author linedb.Author, lines int) {
 		if lines = min(lines, left); lines > 0 {
 			left -= lines
 			use(cmp.Or(author.Editor, Unknown), cmp.Or(author.Model, Unknown), lines)
 		}
 	}
 	c.lines(c.uncut().detail(), give)
-	give(tracker.Author{}, left)
+	give(linedb.Author{}, left)
 }

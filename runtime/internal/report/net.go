@@ -8,7 +8,7 @@ import (
 	"github.com/x7-code-line/x7/runtime/internal/authorship"
 	"github.com/x7-code-line/x7/runtime/internal/git"
 	"github.com/x7-code-line/x7/runtime/internal/lineage"
-	"github.com/x7-code-line/x7/runtime/internal/tracker"
+	"github.com/x7-code-line/x7/runtime/internal/linedb"
 )
 
 // Net is the count of a branch as one commit. Lines that a later commit rewrote or removed are not in it.
@@ -21,7 +21,7 @@ type Net struct {
 	Commits, WithoutCount int
 	Files                 []NetFile
 	// Record lists the agents' lines, as far as they are known. A trailer adds to AI without saying where.
-	Record tracker.Record
+	Record linedb.Record
 }
 
 // NetFile is one file of a Net. Its AI is the lines that the Net's Record lists.
@@ -81,7 +81,7 @@ func (f tracedFile) broughtIn() []int {
 // A contribution is what is left of one commit, apart from the lines that its note or record lists.
 type contribution struct {
 	commit *Commit
-	known  *tracker.Record
+	known  *linedb.Record
 	// unlisted is how many lines the commit added that are not listed, and unlistedAI how many of those its count covers.
 	unlisted, unlistedAI int
 	// pieces tells how many lines each unlisted line has become. A wrapped line becomes several.
@@ -97,11 +97,11 @@ func newContribution(c *Commit) *contribution {
 }
 
 // authorOf returns the agent that wrote one of the commit's lines, or nil if none is known to have.
-func (c *contribution) authorOf(place lineage.Place) *tracker.Author {
+func (c *contribution) authorOf(place lineage.Place) *linedb.Author {
 	author := authorAt(c.known, place.Path, place.Line)
 	coversEveryLine := c.unlistedAI > 0 && c.unlistedAI == c.unlisted && !c.commit.UpperBound
 	if author == nil && coversEveryLine {
-		return &tracker.Author{}
+		return &linedb.Author{}
 	}
 	return author
 }
@@ -161,14 +161,14 @@ func sumNet(commits []*Commit, files []tracedFile) Net {
 }
 
 // addLine adds one line to a record. Lines must come in order, file by file.
-func addLine(record *tracker.Record, path string, line int, author tracker.Author) {
+func addLine(record *linedb.Record, path string, line int, author linedb.Author) {
 	index := slices.Index(record.Authors, author)
 	if index < 0 {
 		index = len(record.Authors)
 		record.Authors = append(record.Authors, author)
 	}
 	if len(record.Files) == 0 || string(record.Files[len(record.Files)-1].Path) != path {
-		record.Files = append(record.Files, tracker.FileRecord{Path: []byte(path)})
+		record.Files = append(record.Files, linedb.FileRecord{Path: []byte(path)})
 	}
 	record.Lines++
 	file := &record.Files[len(record.Files)-1]
@@ -179,5 +179,5 @@ func addLine(record *tracker.Record, path string, line int, author tracker.Autho
 			return
 		}
 	}
-	file.Spans = append(file.Spans, tracker.Span{Line: line, Length: 1, Author: index})
+	file.Spans = append(file.Spans, linedb.Span{Line: line, Length: 1, Author: index})
 }

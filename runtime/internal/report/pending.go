@@ -11,9 +11,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/x7-code-line/x7/runtime/internal/count"
 	"github.com/x7-code-line/x7/runtime/internal/exclude"
 	"github.com/x7-code-line/x7/runtime/internal/git"
-	"github.com/x7-code-line/x7/runtime/internal/tracker"
+	"github.com/x7-code-line/x7/runtime/internal/gitop"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -117,7 +118,7 @@ func (r *Reader) snapshot() (index, working string, err error) {
 		return "", "", err
 	}
 	for _, file := range status.Dirty {
-		if r.tree.Follows(file.Path) && r.isText(file) {
+		if r.tree.Repo.Follows(file.Path) && r.isText(file) {
 			dirty = append(dirty, file.Path)
 		}
 	}
@@ -173,10 +174,7 @@ func (r *Reader) pending() ([]Pending, error) {
 			files[change.Path] = cmp.Or(files[change.Path], &Pending{Path: change.Path})
 			step.into(files[change.Path]).Added = change.Added
 		}
-		var record tracker.Record
-		if err = r.tree.Preview(head, diffs[0]); err == nil {
-			record, err = r.tree.Tally(diffs)
-		}
+		record, err := count.Preview(r.tree, head, diffs)
 		if err != nil {
 			return nil, err
 		}
@@ -196,8 +194,8 @@ func (r *Reader) pending() ([]Pending, error) {
 }
 
 // between returns what a commit or tree changes in each of the parents.
-func (r *Reader) between(parents []string, to string) (diffs tracker.Diffs, err error) {
-	diffs = make(tracker.Diffs, len(parents))
+func (r *Reader) between(parents []string, to string) (diffs gitop.Diffs, err error) {
+	diffs = make(gitop.Diffs, len(parents))
 	for i, parent := range parents {
 		if diffs[i], err = r.git.Between(parent, to); err != nil {
 			return nil, err

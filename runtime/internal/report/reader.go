@@ -9,10 +9,11 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/x7-code-line/x7/runtime/internal/git"
 	"github.com/x7-code-line/x7/runtime/internal/notes"
-	"github.com/x7-code-line/x7/runtime/internal/tracker"
+	"github.com/x7-code-line/x7/runtime/internal/workspace"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -29,7 +30,7 @@ type Reader struct {
 	originals func() (map[uint64][]*Commit, error)
 
 	lock     sync.Mutex // for what follows, which the batches of a walk share
-	tree     *tracker.Tree
+	tree     *workspace.Worktree
 	recorded bool // this machine has records that can be read
 	warnings []string
 	skipped  [faultKinds]struct {
@@ -40,17 +41,16 @@ type Reader struct {
 
 // Open returns the Reader of a repository. ignore gives the globs for one that no base counts.
 func Open(m schemas.Machine, repo schemas.Repository, ignore []string) (*Reader, error) {
-	tree, counted, err := tracker.OpenReading(m, repo)
+	tree, counted, err := workspace.OpenReadOnly(m, repo, time.Now())
 	if err != nil {
 		return nil, err
 	}
 	if !counted {
-		tree.Settings.Ignore = ignore
+		tree.Repo.Settings.Ignore = ignore
 	}
 	r := &Reader{git: tree.Git, tree: tree, counted: counted, cut: map[string]bool{}}
 	r.originals = sync.OnceValues(r.findOriginals)
-	_, err = os.Stat(tree.Store.Path)
-	r.recorded = err == nil
+	r.recorded = tree.Repo.DB.Exists()
 	shallow, _ := os.ReadFile(filepath.Join(repo.CommonDir, "shallow")) // only a shallow clone has it
 	for id := range strings.FieldsSeq(string(shallow)) {
 		r.cut[id] = true
@@ -64,7 +64,7 @@ func (r *Reader) Close() {
 	for i := range r.servers {
 		r.servers[i].stop()
 	}
-	r.tree.Close()
+	r.tree.Repo.Close()
 }
 
 // A fault is a kind of thing that a report leaves out.
@@ -106,13 +106,13 @@ func (r *Reader) Warnings() []string {
 }
 
 // consult asks this machine's records. If they cannot be read, the report goes on from git alone.
-func (r *Reader) consult(question func(*tracker.Tree) error) {
+func (r *Reader) consult(question func(*workspace.Worktree) error) {
 	r.lock.Lock()
 	defer r.lock.Unlock()
 	if !r.recorded {
 		return
 	}
-	r.tree.Store.RenewPatience()
+	r.tree.Repo.DB.RenewPatience()
 	if err := question(r.tree); err != nil {
 		r.recorded, r.warnings = false, append(r.warnings, "this machine's records are left out: "+err.Error())
 	}

@@ -3,7 +3,10 @@ package report
 import (
 	"slices"
 
-	"github.com/x7-code-line/x7/runtime/internal/tracker"
+	"github.com/x7-code-line/x7/runtime/internal/count"
+	"github.com/x7-code-line/x7/runtime/internal/gitop"
+	"github.com/x7-code-line/x7/runtime/internal/linedb"
+	"github.com/x7-code-line/x7/runtime/internal/workspace"
 )
 
 // maxOriginals bounds the work for a commit that has been replayed many times.
@@ -18,20 +21,20 @@ func (r *Reader) readReplays(commits []*Commit) error {
 	}
 	originals, err := r.originals()
 	for _, c := range commits {
-		var sources []tracker.Source
+		var sources []count.Source
 		for _, original := range originals[c.likeness] {
-			sources = append(sources, tracker.Source{Commit: original.ID, Record: *original.record})
+			sources = append(sources, count.Source{Commit: original.ID, Record: *original.record})
 		}
 		if len(sources) == 0 {
 			continue
 		}
-		r.consult(func(tree *tracker.Tree) error {
+		r.consult(func(tree *workspace.Worktree) error {
 			defer tree.Forget()
-			_, diffs, err := tree.DiffsOf(c.ID)
+			_, diffs, err := gitop.DiffsOf(tree.Git, c.ID)
 			if err != nil {
 				return err
 			}
-			record, err := tree.Carry(diffs, tracker.Record{}, sources)
+			record, err := count.Carry(tree, diffs, linedb.Record{}, sources)
 			if record.Lines > 0 {
 				c.record = &record
 			}

@@ -12,8 +12,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/x7-code-line/x7/runtime/internal/git"
+	"github.com/x7-code-line/x7/runtime/internal/linedb"
 	"github.com/x7-code-line/x7/runtime/internal/notes"
-	"github.com/x7-code-line/x7/runtime/internal/tracker"
 )
 
 // A Commit is one commit, with what is known of its count.
@@ -30,10 +30,10 @@ type Commit struct {
 	parents  []string
 	likeness uint64 // of what a rebase keeps: the author, the date and the message
 	stated   statement
-	changes  []git.Change    // to the first parent
-	own      []git.Change    // the files with additions that count
-	record   *tracker.Record // this machine's
-	note     *tracker.Record
+	changes  []git.Change   // to the first parent
+	own      []git.Change   // the files with additions that count
+	record   *linedb.Record // this machine's
+	note     *linedb.Record
 	recovery *notes.Recovery // recovery is set if the note is a recovered one.
 	whole    *Commit         // whole is set if this Commit has been cut down to some of its files.
 }

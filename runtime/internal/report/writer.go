@@ -3,7 +3,7 @@ package report
 import (
 	"cmp"
 
-	"github.com/x7-code-line/x7/runtime/internal/tracker"
+	"github.com/x7-code-line/x7/runtime/internal/linedb"
 )
 
 // A Kind says whether an agent or a person wrote a line.
@@ -22,13 +22,13 @@ type Writer struct {
 	Editor, Model string
 }
 
-func agentWriter(author tracker.Author) Writer {
+func agentWriter(author linedb.Author) Writer {
 	return Writer{Kind: ByAgent, Editor: cmp.Or(author.Editor, Unknown), Model: cmp.Or(author.Model, Unknown)}
 }
 
 // writers tells who wrote each of the lines that one commit brings in. Blame and survival both ask it.
 type writers struct {
-	record, note *tracker.Record
+	record, note *linedb.Record
 	unlisted     Writer // unlisted wrote the lines that neither of those lists.
 }
 
@@ -42,13 +42,13 @@ func writersOf(c *Commit) writers {
 	case c.AI <= c.lines(c.detail(), nil):
 		w.unlisted = Writer{Kind: ByHuman}
 	case c.AI == c.Added && !c.UpperBound:
-		w.unlisted = agentWriter(tracker.Author{})
+		w.unlisted = agentWriter(linedb.Author{})
 	}
 	return w
 }
 
 // listed returns the agent that the record or the note names for a line, or nil.
-func (w writers) listed(path string, line int) *tracker.Author {
+func (w writers) listed(path string, line int) *linedb.Author {
 	return cmp.Or(authorAt(w.record, path, line), authorAt(w.note, path, line))
 }
 

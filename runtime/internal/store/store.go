@@ -18,9 +18,6 @@ import (
 	bolterrors "go.etcd.io/bbolt/errors"
 )
 
-// Version is the format of the file: its buckets, and the records in them.
-const Version = 1
-
 // One process waits for a file that is held and does not change for patience in all. While others take
 // their turns and write to it, it waits for up to queuePatience, since giving up loses an agent's lines.
 const patience, queuePatience = 2 * time.Second, 12 * time.Second
@@ -30,13 +27,15 @@ var (
 	ErrBusy = errors.New("is locked by another process")
 	// ErrNewer means that the file has a later format.
 	ErrNewer = errors.New("was written by a newer x7: upgrade x7")
-
-	errDamaged = errors.New("is damaged, or is not x7's")
+	// ErrDamaged means that the file cannot be read. Only a read-only Store returns it: any other starts afresh.
+	ErrDamaged = errors.New("is damaged, or is not x7's")
 )
 
 // A Store is the file at Path. It is not for use by several goroutines.
 type Store struct {
 	Path string
+	// Version is the format of the buckets and their records. A file with a later one is refused.
+	Version int
 	// ReadOnly keeps every change in memory. It becomes true by itself if the file cannot be written.
 	ReadOnly bool
 	// OnReset is told when a damaged file has been set aside.
@@ -50,13 +49,16 @@ type Store struct {
 // It runs work again on a new file if the old one proves damaged.
 func (s *Store) Update(work func(*Tx) error) error {
 	before, _ := os.Lstat(s.Path)
+	if before != nil {
+		os.SameFile(before, before) // Windows reads a file's identity only when it is first compared.
+	}
 	err := s.attempt(work)
-	if errors.Is(err, errDamaged) && !s.ReadOnly {
+	if errors.Is(err, ErrDamaged) && !s.ReadOnly {
 		if err = s.setAside(before, err); err == nil {
 			err = s.attempt(work)
 		}
 	}
-	if errors.Is(err, ErrBusy) || errors.Is(err, ErrNewer) || errors.Is(err, errDamaged) {
+	if errors.Is(err, ErrBusy) || errors.Is(err, ErrNewer) || errors.Is(err, ErrDamaged) {
 		return fmt.Errorf("%s %w", s.Path, err)
 	}
 	return err
@@ -66,9 +68,9 @@ func (s *Store) Update(work func(*Tx) error) error {
 func (s *Store) RenewPatience() { s.waited, s.stalled = 0, 0 }
 
 func (s *Store) setAside(damaged os.FileInfo, cause error) error {
-	// Another process may have replaced it already.
-	if now, err := os.Lstat(s.Path); err != nil || damaged == nil || !os.SameFile(damaged, now) {
-		return nil //nolint:nilerr // there is nothing left to move
+	now, _ := os.Lstat(s.Path)
+	if now == nil || damaged == nil || !os.SameFile(damaged, now) {
+		return nil // Another process has moved it already.
 	}
 	aside := s.Path + ".damaged-" + time.Now().UTC().Format("20060102-150405.000000000")
 	if err := os.Rename(s.Path, aside); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -96,7 +98,7 @@ func (s *Store) attempt(work func(*Tx) error) (err error) {
 			if tx.inWork && !tx.inBolt {
 				panic(cause) // x7's own fault, which says nothing about the file
 			}
-			err = fmt.Errorf("%w (%v)", errDamaged, cause)
+			err = fmt.Errorf("%w (%v)", ErrDamaged, cause)
 		}
 	}()
 	if db, err = s.open(&file); err != nil {
@@ -107,17 +109,30 @@ func (s *Store) attempt(work func(*Tx) error) (err error) {
 	}
 	err = db.View(func(view *bolt.Tx) error {
 		tx.view = view
-		if err := checkFormat(view); err != nil {
+		if err := checkFormat(view, s.Version); err != nil {
 			return err
 		}
 		return tx.run(work)
 	})
 	if s.ReadOnly {
 		err = s.remember(tx, err)
-	} else if err == nil && len(tx.written) > 0 {
-		err = db.Update(tx.flush)
+	} else if err == nil {
+		err = s.commit(db, tx)
 	}
 	return errors.Join(err, db.Close())
+}
+
+func (s *Store) commit(db *bolt.DB, tx *Tx) error {
+	if len(tx.written) > 0 {
+		err := db.Update(func(out *bolt.Tx) error { return tx.flush(out, s.Version) })
+		if err != nil {
+			return err
+		}
+	}
+	for _, act := range tx.afterCommit {
+		act()
+	}
+	return nil
 }
 
 func (s *Store) remember(tx *Tx, err error) error {
@@ -131,7 +146,7 @@ func (s *Store) remember(tx *Tx, err error) error {
 func (s *Store) open(file **os.File) (*bolt.DB, error) {
 	info, err := os.Lstat(s.Path)
 	if err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%w (not a regular file)", errDamaged)
+		return nil, fmt.Errorf("%w (not a regular file)", ErrDamaged)
 	}
 	for pause := 200 * time.Microsecond; ; pause = min(2*pause, 8*time.Millisecond) {
 		if s.ReadOnly && (info == nil || info.Size() == 0) {
@@ -156,7 +171,8 @@ func (s *Store) open(file **os.File) (*bolt.DB, error) {
 				return nil, ErrBusy
 			}
 			time.Sleep(pause)
-			s.waited, s.stalled = s.waited+time.Since(start), s.stalled+time.Since(start)
+			s.waited += time.Since(start)
+			s.stalled += time.Since(start)
 			if now, err := os.Lstat(s.Path); err == nil && (info == nil || !now.ModTime().Equal(info.ModTime())) {
 				info, s.stalled = now, 0
 			}
@@ -164,7 +180,7 @@ func (s *Store) open(file **os.File) (*bolt.DB, error) {
 			s.ReadOnly = true
 		case errors.Is(err, bolterrors.ErrVersionMismatch), errors.Is(err, bolterrors.ErrInvalid),
 			errors.Is(err, bolterrors.ErrChecksum), isMalformed(err):
-			return nil, fmt.Errorf("%w (%w)", errDamaged, err)
+			return nil, fmt.Errorf("%w (%w)", ErrDamaged, err)
 		default:
 			return nil, fmt.Errorf("%s: %w", s.Path, err)
 		}
@@ -176,18 +192,18 @@ const (
 	versionKey = "format_version"
 )
 
-func checkFormat(view *bolt.Tx) error {
+func checkFormat(view *bolt.Tx, latest int) error {
 	meta := view.Bucket([]byte(metaBucket))
 	if meta == nil {
 		if first, _ := view.Cursor().First(); first != nil {
-			return fmt.Errorf("%w (it has no format version)", errDamaged)
+			return fmt.Errorf("%w (it has no format version)", ErrDamaged)
 		}
 		return nil
 	}
 	switch version, err := strconv.Atoi(string(meta.Get([]byte(versionKey)))); {
 	case err != nil:
-		return fmt.Errorf("%w (it has no format version)", errDamaged)
-	case version > Version:
+		return fmt.Errorf("%w (it has no format version)", ErrDamaged)
+	case version > latest:
 		return ErrNewer
 	}
 	return nil

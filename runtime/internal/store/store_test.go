@@ -21,7 +21,7 @@ func must(t *testing.T, err error) {
 }
 
 func filled(t *testing.T, records int) *Store {
-	s := &Store{Path: filepath.Join(t.TempDir(), "db")}
+	s := &Store{Path: filepath.Join(t.TempDir(), "db"), Version: 1}
 	must(t, s.Update(func(tx *Tx) error {
 		for i := range records {
 			tx.Put("b", fmt.Sprint("k", i), []byte(fmt.Sprint(i)))
@@ -91,7 +91,7 @@ func TestDamageIsNeverReadAsData(t *testing.T) {
 			}
 		}
 		reset := false
-		s := &Store{Path: filepath.Join(t.TempDir(), "db"), OnReset: func(error) { reset = true }}
+		s := &Store{Path: filepath.Join(t.TempDir(), "db"), Version: 1, OnReset: func(error) { reset = true }}
 		must(t, os.WriteFile(s.Path, damaged, 0o600))
 		got, err := list(s)
 		aside, _ := filepath.Glob(s.Path + ".damaged-*")
@@ -111,12 +111,12 @@ func TestDamageIsNeverReadAsData(t *testing.T) {
 
 func TestOtherDatabases(t *testing.T) {
 	for bucket, want := range map[string]error{metaBucket: ErrNewer, "foreign": nil} {
-		s := &Store{Path: filepath.Join(t.TempDir(), "db")}
+		s := &Store{Path: filepath.Join(t.TempDir(), "db"), Version: 1}
 		db, err := bolt.Open(s.Path, 0o600, nil)
 		must(t, err)
 		must(t, db.Update(func(tx *bolt.Tx) error {
 			made, err := tx.CreateBucket([]byte(bucket))
-			return errors.Join(err, made.Put([]byte(versionKey), []byte(fmt.Sprint(Version+1))))
+			return errors.Join(err, made.Put([]byte(versionKey), []byte(fmt.Sprint(s.Version+1))))
 		}))
 		must(t, db.Close())
 		before := content(t, s.Path)

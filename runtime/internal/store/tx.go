@@ -41,8 +41,13 @@ type Tx struct {
 	view             *bolt.Tx // nil if there is no file
 	buckets          map[Bucket]*bolt.Bucket
 	written, earlier changes
+	afterCommit      []func()
 	inWork, inBolt   bool // where a panic came from
 }
+
+// AfterCommit has act run once the writes are on the disk, before any other process can open the file.
+// It does not run if the work fails, or if the store is read-only.
+func (tx *Tx) AfterCommit(act func()) { tx.afterCommit = append(tx.afterCommit, act) }
 
 func (tx *Tx) run(work func(*Tx) error) error {
 	tx.inWork = true
@@ -136,7 +141,7 @@ func (tx *Tx) Scan(name Bucket, prefix string) iter.Seq2[string, []byte] {
 		next := tx.cursor(name, prefix)
 		for key, value := next(); value != nil || len(fresh) > 0; {
 			at, current := key, value
-			if value == nil || len(fresh) > 0 && fresh[0] <= key {
+			if value == nil || (len(fresh) > 0 && fresh[0] <= key) {
 				at, fresh = fresh[0], fresh[1:]
 			}
 			if value != nil && at == key {
@@ -175,13 +180,13 @@ func (tx *Tx) cursor(name Bucket, prefix string) func() (string, []byte) {
 	}
 }
 
-func (tx *Tx) flush(out *bolt.Tx) error {
+func (tx *Tx) flush(out *bolt.Tx, version int) error {
 	if out.Bucket([]byte(metaBucket)) == nil {
 		meta, err := out.CreateBucket([]byte(metaBucket))
 		if err != nil {
 			return err
 		}
-		if err := meta.Put([]byte(versionKey), []byte(strconv.Itoa(Version))); err != nil {
+		if err := meta.Put([]byte(versionKey), []byte(strconv.Itoa(version))); err != nil {
 			return err
 		}
 	}

@@ -2,221 +2,236 @@ package tracker
 
 import (
 	"cmp"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/x7-code-line/x7/runtime/internal/authorship"
+	"github.com/x7-code-line/x7/runtime/internal/content"
+	"github.com/x7-code-line/x7/runtime/internal/linedb"
+	"github.com/x7-code-line/x7/runtime/internal/workspace"
 )
 
-// A checkpoint accounts for the files that have changed in one Tree, within one pass.
+// A checkpoint accounts for the files that have changed in one working tree, within one Session.
 type checkpoint struct {
-	*Tree
-	records
-	state *treeState
-	calls []*call // the open ones, to which new lines are offered
+	tx      *linedb.Tx
+	tree    *workspace.Worktree
+	state   *linedb.TreeState
+	answers *gitAnswers
+	// calls lists the calls to which new lines are offered.
+	calls []*linedb.Call
 
-	head    string          // names HEAD
-	brought []string        // names what git may have brought in, besides HEAD and what calls name
-	later   map[string]bool // commits that cannot be the source of what is looked at
+	// head names HEAD, and visited the other commits that git may have taken lines from.
+	head    string
+	visited []string
+	// tooLate holds the commits and stashes that were made after the versions which are being looked at.
+	tooLate map[string]bool
 }
 
-func (t *Tree) checkpoint(r records, calls []*call) *checkpoint {
-	return &checkpoint{Tree: t, records: r, state: t.loadState(r), calls: calls, head: "HEAD"}
+func (s *Session) checkpoint(tree *workspace.Worktree) *checkpoint {
+	return &checkpoint{tx: s.Tx, tree: tree, state: s.state(tree), answers: s.tracker.answersFor(tree), calls: s.calls.list, head: "HEAD"}
 }
 
-// finish stores what the checkpoint has learnt about the tree.
-func (c *checkpoint) finish() { save(c.records, treeBucket, c.key, c.state) }
+// A changeKind says how a version came to be looked at.
+type changeKind int
+
+const (
+	// inWorkingTree is any version that descends from the last seen one.
+	inWorkingTree changeKind = iota
+	// checkedOut is a version that git has, which need not descend from the last seen one.
+	checkedOut
+	// overwritten is a version that a file tool has written with no event before it.
+	overwritten
+	// atCommit is a file that is being committed. It is not worth watching unless it has an agent's lines.
+	atCommit
+	// staged is a version in the index, which does not become the last seen one.
+	staged
+)
 
 // A change is a version of a file that has to be accounted for.
 type change struct {
-	file
 	path string
-	// aside marks a version other than the working tree's, which does not become the last seen.
-	aside bool
-	// fleeting marks a file that is not worth watching unless an agent's lines turn up in it.
-	fleeting bool
-	// fromHead marks a file that has never been seen, and is being written over.
-	fromHead bool
-	// checkedOut marks a version that git has, and which need not descend from the last seen.
-	checkedOut bool
+	kind changeKind
+	text content.Text
+	// stamp is the one to record. Its time tells which calls could have written the version.
+	stamp content.Stamp
 
-	before  seen
+	before  linedb.Seen
 	watched bool
-	earlier []authorship.Line
-	known   bool    // this version has been seen before
-	writers []*call // the calls that could have written it
-	draft   *authorship.Draft
+	// earlier is the version that it is compared with. committed is that version, if it came from git.
+	earlier   []authorship.Line
+	committed content.Text
+	// wasSeen is set if this very version has been seen before, and so has its authors.
+	wasSeen bool
+	// writers lists the calls that could have written it.
+	writers []*linedb.Call
+	// doubt is set if it cannot be told who wrote its new lines. It says why.
+	doubt string
+	draft *authorship.Draft
 }
 
-// maxFiles is the most changed files that one checkpoint reads.
-const maxFiles = 20_000
+func (c *change) isForCommit() bool { return c.kind == atCommit || c.kind == staged }
 
-// changed returns those of the paths whose files are not as they were last seen.
-func (c *checkpoint) changed(paths []string, watched map[string]seen) []*change {
-	var changes []*change
-	var unread int64
-	for _, path := range paths {
-		s := c.stamp(path)
-		if before, found := watched[path]; !found || before.stamp != s {
-			changes = append(changes, &change{path: path, file: file{stamp: s}})
-		}
-	}
-	if len(changes) > maxFiles {
-		// Watched files come first, then the newest. The rest are older than any call that could claim them.
-		slices.SortFunc(changes, func(a, b *change) int {
-			return cmp.Or(cmp.Compare(flag(watched[b.path].offered), flag(watched[a.path].offered)), cmp.Compare(b.stamp.modified, a.stamp.modified))
-		})
-		if _, logged := c.files[changes[0].path]; !logged {
-			c.Log.Note("skipped %d files in %s: one hook reads at most %d", len(changes)-maxFiles, c.Git.Root, maxFiles)
-		}
-		changes = changes[:maxFiles]
-	}
-	for _, change := range changes {
-		if known, found := c.files[change.path]; !found || known.stamp != change.stamp {
-			const perFile = 8 << 10 // opening one costs about as much as reading this
-			unread += change.stamp.size + perFile
-		}
-	}
-	const mostUnderLock = 1 << 20
-	for _, change := range changes {
-		if unread > mostUnderLock && !c.readAhead {
-			c.want(func() error { c.readAhead = true; c.read(change.path, change.stamp); return nil })
-		} else {
-			change.file = c.read(change.path, change.stamp)
-		}
-	}
-	return changes
-}
+// notRead is the reason for doubt about a file that was past a limit, or could not be opened.
+const notRead = "an agent may have changed a file that x7 could not read in time"
 
-// withStrays returns the changes to the paths and, if there are any, to the files with agents' lines:
-// a block or a whole file may have moved from there while nobody looked.
-func (c *checkpoint) withStrays(paths []string) []*change {
-	if !slices.ContainsFunc(paths, func(path string) bool {
-		before, found := c.seen(c.records, path)
-		return !found || before.stamp != c.stamp(path)
-	}) {
-		return nil
-	}
-	watched, all := c.watched(c.records), slices.Clone(paths)
-	for path, before := range watched {
-		if before.offered {
-			all = append(all, path)
-		}
-	}
-	slices.Sort(all)
-	return c.changed(slices.Compact(all), watched)
-}
-
-// observe accounts for changes that happened together, between which lines may have moved.
+// observe accounts for changes that happened together, so that lines may have moved between them.
 func (c *checkpoint) observe(changes []*change) error {
-	if err := c.wanting(); err != nil {
+	queue := c.tree.Repo.Queue
+	if err := queue.Err(); err != nil {
 		return err
 	}
-	changes = slices.DeleteFunc(slices.Clone(changes), func(change *change) bool { return !c.begin(change) })
-	if err := c.wanting(); err != nil || len(changes) == 0 {
-		return err
-	}
-	pool := c.newPool()
+	var differing []*change
 	for _, change := range changes {
-		change.draft = authorship.NewDraft(change.path, change.lines)
-		explain := change.draft.MatchPrevious
-		if change.checkedOut && !change.known {
-			explain = change.draft.MatchSimilar
-		}
-		pool.receive(change, explain(change.earlier))
-	}
-	pool.handOut(changes)
-	for _, change := range changes {
-		if !change.known {
-			c.borrow(change)
+		differs := c.prepare(change)
+		if differs {
+			differing = append(differing, change)
 		}
 	}
-	if err := c.wanting(); err != nil {
+	doubtUnseenFiles(c, differing)
+	if err := queue.Err(); err != nil || len(differing) == 0 {
 		return err
 	}
-	for _, change := range changes {
-		if !change.known {
-			c.offer(change)
+
+	pool := newPool(c)
+	for _, change := range differing {
+		change.draft = authorship.NewDraft(change.path, change.text.Lines)
+		if change.kind == checkedOut && !change.wasSeen {
+			pool.receive(change, change.draft.MatchSimilar(change.earlier))
+		} else {
+			pool.receive(change, change.draft.MatchPrevious(change.earlier))
+		}
+	}
+	pool.matchMoves(differing)
+	if err := matchFromGit(c, differing); err != nil {
+		return err
+	}
+
+	for _, change := range differing {
+		if !change.wasSeen {
+			offerNewLines(c.tx, c.tree.ID.Key, change)
 		}
 		lines := change.draft.Finish()
-		c.recall(c.records, change.path, lines)
-		c.keep(change, lines)
+		c.tx.Versions.RestoreIDs(change.path, lines)
+		c.store(change, lines)
 	}
-	pool.store(changes)
+	if differing[0].kind != staged {
+		pool.store(differing)
+	}
 	return nil
 }
 
-// begin finds the version that a change is compared with. It returns false if the text is the same.
-func (c *checkpoint) begin(change *change) bool {
-	change.before, change.watched = c.seen(c.records, change.path)
-	if change.watched && change.before.fingerprint == authorship.Fingerprint(change.lines) && !change.skipped {
-		if !change.aside {
-			change.before.stamp = change.stamp.settled(change.read)
-			c.Put(seenBucket, c.key+change.path, change.before.encode())
-		}
+// prepare finds the version that a change is compared with. It returns false if there is nothing to compare.
+func (c *checkpoint) prepare(change *change) (differs bool) {
+	change.before, change.watched = c.tx.Files.Get(c.tree.ID.Key, change.path)
+	change.writers = c.writersOf(change.path, change.stamp)
+	if change.text.Skipped() {
+		c.storeSkipped(change)
 		return false
 	}
-	if change.skipped {
-		c.overlook(change)
+	if change.watched && !change.before.Skipped && change.before.Fingerprint == authorship.Fingerprint(change.text.Lines) {
+		c.storeStamp(change)
 		return false
 	}
-	change.known = c.Get(versionBucket, c.versionKey(change.path, change.lines)) != nil
-	change.writers = c.writers(change)
-	_, history := c.history(c.records, change.path)
+	change.wasSeen = c.tx.Versions.Has(change.path, change.text.Lines)
+	bySweep := hasSweep(change.writers)
+	if change.before.SkippedInCall || (change.before.Skipped && bySweep) {
+		change.doubt = notRead
+	}
+
+	lastSeen := c.tx.Files.Lines(c.tree.ID.Key, change.path)
+	mayKeepAgentLines := c.tx.Versions.HadAgentLines(change.path) && (!change.wasSeen || change.isForCommit())
 	switch {
-	case change.watched:
-		change.earlier = c.seenLines(c.records, change.path)
-		if change.before.fingerprint == unreadable {
-			change.writers = nil
-		}
-	case slices.ContainsFunc(change.writers, (*call).claimsAnything):
-		// The scan before the call would have seen it, had it differed from that HEAD.
-		baseline := c.object(at(c.state.Head, change.path))
-		if change.earlier = c.identify(c.records, change.path, baseline.content); baseline.skipped {
-			change.writers = nil
-		}
-		c.remember(c.records, change.path, change.earlier)
-	case change.fromHead || history && (!change.known || change.fleeting):
-		change.earlier = c.identify(c.records, change.path, c.object(at(c.head, change.path)).content)
+	case lastSeen != nil:
+		change.earlier = lastSeen.Lines()
+	case bySweep:
+		// The scan before the call would have seen the file, had it differed from that HEAD.
+		c.compareWithCommit(change, c.state.Head)
+		c.tx.Versions.Put(change.path, change.earlier)
+	case change.kind == overwritten || change.doubt != "" || mayKeepAgentLines:
+		c.compareWithCommit(change, c.head)
 	}
 	return true
 }
 
-// unreadable is the fingerprint of a file that was skipped. What it holds next is not known to be new.
-const unreadable = 1
-
-// overlook notes a file that cannot be read, and keeps its last lines in case it can be again.
-func (c *checkpoint) overlook(change *change) {
-	if change.aside || change.fleeting && !change.watched || c.budget < 0 {
+// compareWithCommit leaves a version that is not loaded on the queue, where observe finds it.
+func (c *checkpoint) compareWithCommit(change *change, commit string) {
+	text, loaded := c.tree.Content.Objects.Text(content.At(commit, change.path))
+	if !loaded {
 		return
 	}
-	now := change.before
-	now.at, now.stamp, now.fingerprint = c.Now.UnixNano(), change.stamp, unreadable
-	c.Put(seenBucket, c.key+change.path, now.encode())
+	change.committed = text
+	change.earlier, _ = c.tree.Identify(c.tx, change.path, text)
+	losesAgentLines := text.Kind == content.Unread && c.tx.Versions.HadAgentLines(change.path)
+	if losesAgentLines || (text.Skipped() && hasSweep(change.writers)) {
+		change.doubt = notRead
+	}
 }
 
-// keep stores a version, and makes it the last seen.
-func (c *checkpoint) keep(change *change, lines []authorship.Line) {
-	offered := authorship.MayHaveAgentLines(lines)
-	if change.fleeting && !change.watched && !offered && len(change.writers) == 0 {
-		return
+// writersOf returns the open calls that could have written the file with a stamp.
+func (c *checkpoint) writersOf(path string, stamp content.Stamp) (writers []*linedb.Call) {
+	modified := cmp.Or(stamp.Modified, c.tree.Repo.Now.UnixNano())
+	for _, call := range c.calls {
+		if aimsAt(call, c.tree.ID.Key, path) || (covers(call, c.tree.ID) && modified > call.Started-coarsestClock) {
+			writers = append(writers, call)
+		}
 	}
-	c.remember(c.records, change.path, lines)
-	if change.aside {
-		return
-	}
-	now := seen{
-		at: c.Now.UnixNano(), stamp: change.stamp.settled(change.read), fingerprint: authorship.Fingerprint(lines),
-		offered: offered, staged: change.before.staged,
-	}
-	c.Put(seenBucket, c.key+change.path, now.encode())
-	c.Put(lineBucket, linesKey(c.key, change.path), authorship.AppendLines(nil, lines))
+	return writers
 }
 
-// inTree returns an absolute path as git spells it, if it is a file of the tree whose lines can count.
-func (t *Tree) inTree(path string) (string, bool) {
-	rest, found := strings.CutPrefix(path, t.Git.Root)
-	rest = strings.TrimPrefix(filepath.ToSlash(rest), "/")
-	return rest, found && rest != "" && !strings.HasPrefix(rest+"/", ".git/") && t.Follows(rest)
+// storeStamp records that a file has been written again with the same text.
+func (c *checkpoint) storeStamp(change *change) {
+	if change.kind == staged {
+		return
+	}
+	seen := change.before
+	seen.Stamp, seen.Blob, seen.Generated = change.stamp, change.text.Blob, change.text.Generated
+	c.tx.Files.Put(c.tree.ID.Key, change.path, seen)
+}
+
+// storeSkipped records that a file was not read. Its last seen lines stay, in case it can be read again.
+func (c *checkpoint) storeSkipped(change *change) {
+	inCall := len(change.writers) > 0
+	if inCall && change.text.Kind == content.Unread {
+		c.tx.Versions.MarkAgentLines(change.path)
+	}
+	if change.kind == staged || (change.kind == atCommit && !change.watched && !inCall) {
+		return
+	}
+	seen := change.before
+	seen.At, seen.Stamp = c.tree.Repo.Now.UnixNano(), change.stamp
+	seen.Skipped, seen.SkippedInCall = true, seen.SkippedInCall || inCall
+	if change.text.Kind == content.Unread {
+		seen.Stamp = change.stamp.Unsettled() // The next checkpoint tries again.
+	}
+	c.tx.Files.Put(c.tree.ID.Key, change.path, seen)
+}
+
+// store records a version's IDs, and makes it the last seen one.
+func (c *checkpoint) store(change *change, lines []authorship.Line) {
+	mayHaveAgentLines := authorship.MayHaveAgentLines(lines)
+	if change.isForCommit() && !change.watched && !mayHaveAgentLines && len(change.writers) == 0 {
+		return
+	}
+	c.tx.Versions.Put(change.path, lines)
+	if change.kind == staged {
+		return
+	}
+	if mayHaveAgentLines {
+		c.storeBaseline(change)
+	}
+	c.tx.Files.Put(c.tree.ID.Key, change.path, linedb.Seen{
+		At: c.tree.Repo.Now.UnixNano(), Stamp: change.stamp,
+		Fingerprint: authorship.Fingerprint(lines), Blob: change.text.Blob, Generated: change.text.Generated,
+		MayHaveAgentLines: mayHaveAgentLines, Staged: change.before.Staged,
+	})
+	c.tx.Files.PutLines(c.tree.ID.Key, change.path, lines)
+}
+
+// storeBaseline keeps the version that HEAD most likely has, so that the commit need not ask git for it.
+func (c *checkpoint) storeBaseline(change *change) {
+	baseline := change.committed
+	if baseline.Blob == "" && (change.before.Clean || !change.before.MayHaveAgentLines) {
+		baseline = content.Text{Blob: change.before.Blob, Generated: change.before.Generated, Lines: change.earlier}
+	}
+	if baseline.Blob != "" && len(baseline.Lines) > 0 {
+		c.tx.Files.PutBaseline(c.tree.ID.Key, change.path, baseline)
+	}
 }

@@ -1,177 +1,174 @@
 package tracker
 
 import (
-	"fmt"
 	"slices"
-	"time"
 
 	"github.com/x7-code-line/x7/runtime/internal/authorship"
+	"github.com/x7-code-line/x7/runtime/internal/content"
 	"github.com/x7-code-line/x7/runtime/internal/git"
-	"github.com/x7-code-line/x7/runtime/internal/process"
+	"github.com/x7-code-line/x7/runtime/internal/gitop"
+	"github.com/x7-code-line/x7/runtime/internal/linedb"
+	"github.com/x7-code-line/x7/runtime/internal/workspace"
 )
 
-// A Verdict says what becomes of the trailer of the commit that is being made.
-type Verdict struct {
-	Action Action `json:"action"`
-	Count  int    `json:"count"`
-	Doubt  string `json:"doubt,omitempty"` // why there is no count, if the user should be told
-	// Rewrites is set if the message may have come from earlier commits, with their trailers.
-	Rewrites bool `json:"rewrites,omitempty"`
-}
-
-// An Action is one of the things that can become of a trailer.
-type Action string
-
-// The actions.
-const (
-	Write Action = "write"
-	Keep  Action = "keep" // the message stays as it is
-	Omit  Action = "omit" // an old trailer would be wrong, and goes
-)
-
-// Count counts what is staged, under the git command that is committing it.
-func (t *Tree) Count(parent process.Git) (Verdict, error) {
-	op, err := t.readOperation(parent)
-	if err != nil {
-		return Verdict{Action: Keep}, err
-	}
-	if op.automatic && op.identical() {
-		// Its record is its origin's, and its files are versions that git already had, as after a checkout.
-		return Verdict{Action: Keep, Rewrites: true}, nil
-	}
-	var verdict Verdict
-	err = t.transact(func(r records) error {
-		calls := t.openCalls(r)
-		c := t.checkpoint(r, calls)
-		under, stranger := t.committer(r, calls)
-		if op.automatic {
-			c.calls = nil
+// ObserveCommit takes a checkpoint of the files that a commit changes, and of their staged versions.
+// If an agent is making the commit, its call takes what it has been offered so far.
+func (s *Session) ObserveCommit(tree *workspace.Worktree, commit *gitop.Commit) error {
+	supplyKnownBlobs(s.Tx, tree, commit)
+	under, editorWithoutHooks := findCommitter(s.checkpoint(tree))
+	if !commit.Automatic {
+		if editorWithoutHooks != nil {
+			s.state(tree).Suspect(linedb.Suspicion{Until: s.repo.Now.UnixNano(), Reason: hooksNotLoaded(editorWithoutHooks)})
 		}
-		if err := c.observeCommit(op); err != nil {
+		if err := suspectUnhookedConversations(s.checkpoint(tree)); err != nil {
 			return err
 		}
-		if under != nil {
-			r.take(under)
+		if err := s.settleDoubt(tree); err != nil {
+			return err
 		}
-		r.saveCalls(calls)
-		record := t.tally(r, op.diffs)
-		verdict = t.judge(r, op, record)
-		doubt := c.doubt(op, verdict.Count)
-		if stranger != nil {
-			doubt = fmt.Sprintf("this commit comes from a conversation in %s whose hooks have not fired: `x7 doctor` says why", stranger.Title)
-		}
-		if doubt != "" && verdict.Action == Write && !op.unchanged() {
-			verdict.Action, verdict.Doubt = Omit, doubt
-		}
-		if verdict.Action == Write || verdict.Action == Keep && record.Lines > 0 {
-			t.record(r, op.diffs, record)
-		}
-		c.state.committed(r)
-		c.finish()
-		return t.upkeep(r)
-	})
-	if err != nil {
-		verdict = Verdict{Action: Omit}
-	}
-	if verdict.Rewrites = len(op.origins) > 0; err != nil || !t.Settings.GitHooksEnabled {
-		verdict.Action, verdict.Doubt = Omit, ""
-		if op.unchanged() || err == nil && !verdict.Rewrites {
-			verdict.Action = Keep
-		}
-	}
-	return verdict, err
-}
-
-// observeCommit takes a checkpoint of the changed files, and then of their staged versions.
-func (c *checkpoint) observeCommit(op *operation) error {
-	c.head = op.head.ID
-	for _, o := range op.origins[:min(len(op.origins), 4)] {
-		c.brought = append(c.brought, o.ID)
-	}
-	var paths []string
-	for _, change := range op.diffs[0] {
-		paths = append(paths, change.OldPath, change.Path)
-	}
-	paths = slices.DeleteFunc(paths, func(path string) bool { return !c.Follows(path) })
-	covered := slices.ContainsFunc(c.calls, func(open *call) bool { return open.covers(c.Tree) })
-	if covered {
-		c.sinceScan()
-	}
-	changes := c.withStrays(paths)
-	for _, change := range changes {
-		change.fleeting = true
-	}
-	if err := c.observe(changes); err != nil {
-		return err
 	}
 
-	var staged []*change
-	for _, changed := range op.diffs[0] {
-		_, history := c.history(c.records, changed.Path)
-		if changed.New != "" && c.Follows(changed.Path) && (history || covered) {
-			version := file{content: c.object(changed.New).content, stamp: c.stampOf(changed.Path)}
-			staged = append(staged, &change{path: changed.Path, file: version, aside: true, fleeting: true})
-			c.object(changed.Old) // for the count, in the same pass
-		}
+	c := s.checkpoint(tree)
+	c.head = commit.Head.ID
+	if commit.Automatic {
+		c.calls = nil // No call has written what git alone has made.
 	}
-	if err := c.observe(staged); err != nil {
+	if err := observeCommittedFiles(c, commit); err != nil {
 		return err
 	}
-	watched := c.watched(c.records)
-	for _, change := range staged {
-		if now, found := watched[change.path]; found && now.fingerprint == authorship.Fingerprint(change.lines) {
-			now.clean = true
-			watched[change.path] = now
-			c.Put(seenBucket, c.key+change.path, now.encode())
-		}
+	if under != nil {
+		s.calls.take(under)
 	}
-	c.retire(watched)
+	committed := markCommittedFiles(c, commit.Diffs[0])
+	for _, call := range c.calls {
+		noteCounted(c, call, commit.Diffs, committed)
+	}
+	unwatchCleanFiles(c, s.Tx.Files.All(tree.ID.Key))
 	return nil
 }
 
-// sinceScan adds where HEAD has been since the last scan to the sources, for a commit in the midst of a call.
-func (c *checkpoint) sinceScan() {
-	mark := c.state.Mark
-	been := c.ask(&c.visitedNames, func() (commits []string) {
-		moves := c.Git.Moves(mark)
-		if len(moves) > 0 {
-			commits = []string{moves[0].To}
+// supplyKnownBlobs spares the reading of the blobs whose lines are in the records.
+func supplyKnownBlobs(tx *linedb.Tx, tree *workspace.Worktree, commit *gitop.Commit) {
+	objects := tree.Content.Objects
+	for _, changed := range commit.Diffs[0] {
+		if !commit.Amends && changed.OldPath == changed.Path && len(commit.Diffs) == 1 && changed.Old+changed.New != "" {
+			objects.Alias(content.At(commit.Head.ID, changed.Path), changed.Old)
 		}
-		return append(commits, visited(moves)...)
-	})
-	if c.brought = append(c.brought, been...); !c.state.Scanned {
-		c.state.Head = firstOf(been) // where the new worktree started
+		seen, watched := tx.Files.Get(tree.ID.Key, changed.Path)
+		if !watched || !seen.MayHaveAgentLines {
+			continue
+		}
+		if seen.Blob == changed.New && changed.New != "" && !objects.Has(changed.New) {
+			objects.Supply(tx.Files.Text(tree.ID.Key, changed.Path, seen))
+		}
+		if changed.Old == "" || objects.Has(changed.Old) {
+			continue
+		}
+		if baseline, _ := tx.Files.Baseline(tree.ID.Key, changed.OldPath); baseline.Blob == changed.Old {
+			objects.Supply(baseline)
+		}
 	}
 }
 
-// doubt says why a count cannot be trusted: a hook has lost something since the last commit, and the
-// commit has lines that it may have been. Where nothing is known to be lost, only a 0 is doubted.
-func (c *checkpoint) doubt(op *operation, count int) string {
-	const remembered = 14 * 24 * time.Hour
-	gap := c.Log.LastGap(c.Git.GitDir)
-	if gap.At > c.state.Gap {
-		c.state.Gap, c.state.GapHead = gap.At, op.head.ID
+func observeCommittedFiles(c *checkpoint, commit *gitop.Commit) error {
+	const mostOrigins = 4
+	for _, origin := range commit.Origins[:min(len(commit.Origins), mostOrigins)] {
+		c.visited = append(c.visited, origin.Commit.ID)
 	}
-	if c.Now.Sub(time.Unix(0, gap.At)) > remembered || c.state.GapHead != op.head.ID ||
-		count >= additions(op.diffs.own()) || count > 0 && !gap.Certain {
-		return ""
+	isDuringSweep := slices.ContainsFunc(c.calls, func(call *linedb.Call) bool { return covers(call, c.tree.ID) })
+	if isDuringSweep {
+		addCommitsVisitedSinceScan(c)
 	}
-	return fmt.Sprintf("a hook could not record an agent's work, so %d may be wrong: `x7 doctor` shows the fault", count)
+	var paths []string
+	for _, changed := range commit.Diffs[0] {
+		paths = append(paths, changed.OldPath, changed.Path)
+	}
+	paths = slices.DeleteFunc(sortedOnce(paths), func(path string) bool { return !c.tree.Repo.Follows(path) })
+
+	var working []*change
+	if commit.Automatic {
+		working = readChanged(c, paths, c.tx.Files.All(c.tree.ID.Key))
+	} else {
+		working = readChangedWithAgentFiles(c, paths)
+	}
+	for _, change := range working {
+		change.kind = atCommit
+		if change.text.Kind == content.Plain {
+			c.tree.Content.Objects.Supply(change.text)
+		}
+	}
+	if err := c.observe(working); err != nil {
+		return err
+	}
+
+	var inIndex []*change
+	for _, changed := range commit.Diffs[0] {
+		mayMatter := isDuringSweep || c.tx.Versions.HadAgentLines(changed.Path)
+		if changed.New == "" || !mayMatter || !c.tree.Repo.Follows(changed.Path) {
+			continue
+		}
+		c.tree.Content.Objects.Get(changed.Old) // The count will need it, and it comes with the same request.
+		if seen, _ := c.tx.Files.Get(c.tree.ID.Key, changed.Path); seen.Blob == changed.New && !seen.Skipped {
+			continue
+		}
+		text, _ := c.tree.Content.Objects.Text(changed.New) // If it is not loaded, observe ends the attempt.
+		version := fromGit(c, changed.Path, text)
+		version.kind = staged
+		inIndex = append(inIndex, version)
+	}
+	return c.observe(inIndex)
 }
 
-func additions(changes []git.Change) (sum int) {
-	for _, change := range changes {
-		sum += change.Added
+// addCommitsVisitedSinceScan leaves moves that are not loaded on the queue, where observe finds them.
+func addCommitsVisitedSinceScan(c *checkpoint) {
+	moves, _ := c.answers.moves(c.state.ReflogPosition)
+	if len(moves) == 0 {
+		return
 	}
-	return sum
+	c.visited = append(append(c.visited, moves[0].To), gitop.Visited(moves)...)
+	if !c.state.Scanned {
+		c.state.Head = moves[0].To // This is where the new worktree started.
+	}
 }
 
-// unchanged reports whether the commit is its one origin over again: reworded, or replayed cleanly.
-func (op *operation) unchanged() bool {
-	return op.identical() || op.automatic && len(op.origins) == 1 && additions(op.origins[0].diffs[0]) == additions(op.diffs[0])
+// markCommittedFiles marks the watched files that are being committed as they are, and returns their paths.
+func markCommittedFiles(c *checkpoint, changes []git.Change) (paths []string) {
+	for _, changed := range changes {
+		seen, watched := c.tx.Files.Get(c.tree.ID.Key, changed.Path)
+		if !watched || seen.Skipped || changed.New == "" {
+			continue
+		}
+		isSame := seen.Blob == changed.New
+		if !isSame && c.tree.Content.Objects.Has(changed.New) {
+			text, _ := c.tree.Content.Objects.Text(changed.New)
+			isSame = seen.Fingerprint == authorship.Fingerprint(text.Lines)
+		}
+		if isSame {
+			seen.Clean = true
+			c.tx.Files.Put(c.tree.ID.Key, changed.Path, seen)
+			paths = append(paths, changed.Path)
+		}
+	}
+	return paths
 }
 
-// identical reports whether the commit changes the same blobs into the same blobs as its one origin.
-func (op *operation) identical() bool {
-	return len(op.origins) == 1 && op.origins[0].diffs.Key() == op.diffs.Key()
+// noteCounted tells a sweep that is not making the commit which of its offers the commit counts as the human's.
+// If the commit is really made, the sweep does not take them, so that an amend gives the same count.
+func noteCounted(c *checkpoint, call *linedb.Call, diffs gitop.Diffs, paths []string) {
+	if !call.IsSweep() || call.Doubt != "" || len(call.Offered) == 0 {
+		return
+	}
+	offered := setOf(call.Offered)
+	var batches []authorship.Batch
+	for _, path := range paths {
+		for _, line := range c.tx.Files.Lines(c.tree.ID.Key, path).Lines() {
+			if batch := line.ID.Batch(); offered[batch] {
+				batches = append(batches, batch)
+				delete(offered, batch)
+			}
+		}
+	}
+	if len(batches) > 0 {
+		call.Counted = append(call.Counted, linedb.CountedCommit{ChangeKey: []byte(diffs.Key()), Batches: batches})
+	}
 }

@@ -1,117 +1,131 @@
 package tracker
 
 import (
-	"slices"
-	"strings"
+	"fmt"
+	"os"
+	"path/filepath"
 	"time"
 
+	"github.com/x7-code-line/x7/runtime/internal/content"
+	"github.com/x7-code-line/x7/runtime/internal/linedb"
 	"github.com/x7-code-line/x7/runtime/internal/payload"
+	"github.com/x7-code-line/x7/runtime/internal/transcript"
+	"github.com/x7-code-line/x7/runtime/internal/workspace"
 	"github.com/x7-code-line/x7/schemas"
 )
 
-func authorOf(event payload.Event) Author {
-	author := Author{Model: clip(event.Model), Conversation: clip(event.Conversation)}
+func authorOf(event payload.Event) linedb.Author {
+	author := linedb.Author{Model: clip(event.Model), Conversation: clip(event.Conversation)}
 	if event.Editor != nil {
 		author.Editor = event.Editor.Name
 	}
 	return author
 }
 
+// modelOf reads the conversation's own file if the payload names no model.
+func modelOf(event payload.Event) string {
+	if event.Model != "" || event.Transcript == "" {
+		return clip(event.Model)
+	}
+	return clip(transcript.Model(event.Editor, event.Transcript))
+}
+
 // clip bounds a name that is stored.
 func clip(name string) string { return name[:min(len(name), 200)] }
 
-// hear notes that a conversation's hooks fire. To spare most hooks a write, a recent note stands.
-func (t *Tracker) hear(r records, event payload.Event) {
+// recordHeard notes that the hooks of a call's conversation fire. An event with no call is a bare hook's,
+// which serves every editor.
+func recordHeard(tx *linedb.Tx, event payload.Event, now time.Time) {
+	recordConversation(tx, event, now)
+	if event.Call == nil {
+		recordConversation(tx, payload.Event{}, now)
+	}
+}
+
+// recordConversation leaves a recent note as it is, which spares most hooks a write.
+func recordConversation(tx *linedb.Tx, event payload.Event, now time.Time) {
 	author := authorOf(event)
 	for _, conversation := range []string{"", author.Conversation, clip(event.Subagent)} {
-		if t.Now.Sub(r.lastHeard(author.Editor, conversation)).Abs() > time.Minute {
-			r.Put(conversationBucket, author.Editor+"\x00"+conversation, numbers(t.Now.Unix()))
+		if now.Sub(tx.Conversations.LastHeard(author.Editor, conversation)).Abs() > time.Minute {
+			tx.Conversations.SetLastHeard(author.Editor, conversation, now)
 		}
 	}
 }
 
-// lastHeard takes "" for any of an editor's conversations.
-func (r records) lastHeard(editor, conversation string) time.Time {
-	return time.Unix(first(r.Get(conversationBucket, editor+"\x00"+conversation)), 0)
-}
-
-// Hear records an event that changes no file.
-func (t *Tracker) Hear(event payload.Event, moment schemas.Event) error {
-	return t.transact(func(r records) error {
-		t.hear(r, event)
+// Hear records an event that changes no file. At a prompt or a stop, it also settles any doubt about the trees.
+func (t *Tracker) Hear(event payload.Event, moment schemas.Event, trees []*workspace.Worktree) error {
+	agent := newCall(event, t.repo.Now)
+	return t.Transact(func(s *Session) error {
+		recordConversation(s.Tx, event, t.repo.Now)
 		if moment != schemas.Prompt && moment != schemas.Stop {
 			return nil
 		}
-		author, calls := authorOf(event), t.openCalls(r)
-		for _, c := range calls {
+		for _, call := range s.calls.list {
 			// A command that commits may run on after a stop.
-			if !c.Overtaken && c.isBy(author, event.Subagent) && (moment == schemas.Prompt || !c.Commits) {
-				c.Overtaken, c.changed = true, true
+			if isSameAgent(call, agent) && (moment == schemas.Prompt || !call.Commits) {
+				call.Superseded = true
 			}
 		}
-		r.saveCalls(calls)
-		return t.upkeep(r)
-	})
-}
-
-func (c *call) isBy(author Author, subagent string) bool {
-	return c.Author.Editor == author.Editor && c.Author.Conversation == author.Conversation && c.Subagent == subagent
-}
-
-// committer returns the call that a commit is made under, if any. The editor's variables show that an
-// agent is committing; stranger is that editor if its hooks have not fired in this conversation.
-func (t *Tree) committer(r records, calls []*call) (under *call, stranger *schemas.Editor) {
-	heard := false
-	var candidates []*call
-	for _, editor := range schemas.Editors() {
-		marked := editor.Payload.ShellVar != "" && t.machine.Getenv(editor.Payload.ShellVar) != ""
-		conversation := clip(t.machine.Getenv(editor.Payload.ConversationVar))
-		known := r.Get(conversationBucket, editor.Name+"\x00"+conversation) != nil
-		for _, c := range calls {
-			ours := c.claimsAnything() && c.Author.Editor == editor.Name
-			switch {
-			case marked && c.Turn,
-				marked && ours && (conversation == "" || conversation == c.Author.Conversation || conversation == c.Subagent),
-				// Where no variable tells the conversation, the call's own command has to.
-				ours && c.Commits && !c.Overtaken && c.covers(t) && (editor.Payload.ShellVar == "" || marked && !known):
-				candidates = append(candidates, c)
+		for _, tree := range trees {
+			if err := s.settleDoubt(tree); err != nil {
+				return err
 			}
+			s.state(tree).Suspicion = nil // Whatever ran unrecorded is over.
 		}
-		if marked {
-			const day = 24 * time.Hour
-			bare := t.Now.Sub(r.lastHeard("", "")) < day
-			heard = heard || bare || known && (conversation != "" || t.Now.Sub(r.lastHeard(editor.Name, "")) < day)
-			stranger = editor
-		}
-	}
-	if heard || len(candidates) > 0 {
-		stranger = nil
-	}
-	// A refused or interrupted call stays open, so only each agent's latest can be meant.
-	for i, c := range candidates {
-		superseded := slices.ContainsFunc(candidates[:i], func(later *call) bool { return later.isBy(c.Author, c.Subagent) })
-		if !c.Overtaken && !superseded && (under == nil || c.Commits && !under.Commits) {
-			under = c
-		}
-	}
-	return under, stranger
-}
-
-// Health returns what the doctor asks about.
-func (t *Tracker) Health() (schemas.Health, error) {
-	health := schemas.Health{LastCall: map[string]time.Time{}, Faults: t.Log.Faults()}
-	err := t.transact(func(r records) error {
-		for key, data := range r.Scan(conversationBucket, "") {
-			if editor, isAny := strings.CutSuffix(key, "\x00"); isAny && editor != "" {
-				health.LastCall[editor] = time.Unix(first(data), 0)
-			}
-		}
-		for _, data := range r.Scan(unhookedBucket, "") {
-			if commit, found := load[schemas.UnhookedCommit](data); found {
-				health.Unhooked = append(health.Unhooked, commit)
-			}
-		}
+		s.expireIfDue()
 		return nil
 	})
-	return health, err
+}
+
+// heardBareHooks reports whether hooks that name no editor fired within a day before a moment.
+func heardBareHooks(tx *linedb.Tx, moment time.Time) bool {
+	return moment.Sub(tx.Conversations.LastHeard("", "")) < 24*time.Hour
+}
+
+func hooksNotLoaded(editor *schemas.Editor) string {
+	return fmt.Sprintf("a conversation in %s worked here, and its hooks have not fired", editor.Title)
+}
+
+// suspectUnhookedConversations looks in the editors' own files for conversations that x7 has not heard from.
+func suspectUnhookedConversations(c *checkpoint) error {
+	repo := c.tree.Repo
+	since := time.Unix(0, c.state.ConversationsChecked)
+	if c.state.ConversationsChecked == 0 {
+		var loaded bool
+		since, loaded = firstCutoff(c)
+		if !loaded {
+			return content.ErrNotLoaded
+		}
+	}
+	wasHeard := func(editor, id string) bool { return !c.tx.Conversations.LastHeard(editor, clip(id)).IsZero() }
+	if c.answers.conversations == nil {
+		c.answers.conversations = append([]transcript.Conversation{}, transcript.Find(repo.Machine, c.tree.Git.Root, since, wasHeard)...)
+	}
+	for _, conversation := range c.answers.conversations {
+		// Its folder may be in another repository or worktree beneath this one.
+		place, _ := schemas.FindRepository(conversation.Dir)
+		if place.GitDir != c.tree.Git.GitDir || !conversation.LastActive.After(since) || heardBareHooks(c.tx, conversation.LastActive) {
+			continue
+		}
+		from := c.state.ConversationsChecked
+		if !conversation.Started.IsZero() {
+			from = max(from, conversation.Started.UnixNano())
+		}
+		c.state.Suspect(linedb.Suspicion{From: from, Until: repo.Now.UnixNano(), Reason: hooksNotLoaded(conversation.Editor)})
+	}
+	c.state.ConversationsChecked = repo.Now.UnixNano()
+	return nil
+}
+
+// firstCutoff returns how far back the first search goes: to x7's installation, or to HEAD's last move if that was earlier.
+func firstCutoff(c *checkpoint) (cutoff time.Time, loaded bool) {
+	moves, loaded := c.answers.moves(0)
+	if len(moves) > 0 {
+		cutoff = moves[len(moves)-1].At
+	}
+	installed, err := os.Stat(filepath.Join(c.tree.Repo.Base.StateDir, schemas.InstallFile))
+	if err == nil && installed.ModTime().Before(cutoff) {
+		cutoff = installed.ModTime()
+	}
+	return cutoff, loaded
 }

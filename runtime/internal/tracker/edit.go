@@ -8,130 +8,131 @@ import (
 	"unicode/utf8"
 
 	"github.com/x7-code-line/x7/runtime/internal/authorship"
+	"github.com/x7-code-line/x7/runtime/internal/content"
 	"github.com/x7-code-line/x7/runtime/internal/git"
+	"github.com/x7-code-line/x7/runtime/internal/linedb"
 	"github.com/x7-code-line/x7/runtime/internal/payload"
-	"github.com/x7-code-line/x7/schemas"
+	"github.com/x7-code-line/x7/runtime/internal/workspace"
 )
 
-// An Edit is what a file tool does to one file of a counted repository. Its Path is free of symlinks.
+// An Edit is what a file tool does to one file. The path of its input is free of symlinks.
 type Edit struct {
-	payload.Edit
-	Repo schemas.Repository
+	Input payload.Edit
+	Tree  *workspace.Worktree
 }
 
-// An aim is an Edit, with its file as it is now.
-type aim struct {
-	payload.Edit
-	tree *Tree
-	path string
-	text []byte
+// An editedFile is the file of an Edit, as it is now.
+type editedFile struct {
+	input payload.Edit
+	tree  *workspace.Worktree
+	path  string
+	bytes []byte
+	// showsLines is set if the input has the lines as git stores them. A payload is UTF-8, and knows of no clean filter.
+	showsLines bool
 }
 
-func (t *Tracker) aims(edits []Edit) (aims []aim) {
+// readEdited leaves out the files whose lines cannot count.
+func readEdited(edits []Edit) (files []editedFile, err error) {
 	for _, edit := range edits {
-		tree := t.Tree(edit.Repo)
-		if path, counts := tree.inTree(edit.Path); counts {
-			text, _ := tree.readText(path, tree.stamp(path)) // the checkpoint logs a file that cannot be read
-			aims = append(aims, aim{edit.Edit, tree, path, text})
+		path, counts := edit.Tree.PathOf(edit.Input.Path)
+		if !counts {
+			continue
 		}
+		isConverted, err := edit.Tree.Content.Attributes.IsConverted(path)
+		if err != nil {
+			return nil, err
+		}
+		reader := edit.Tree.Content.Files
+		data, _ := reader.Bytes(content.Stamped{Path: path, Stamp: reader.Stamp(path)}) // The checkpoint logs a file that cannot be read.
+		showsLines := !edit.Input.Opaque && !isConverted && utf8.Valid(data)
+		files = append(files, editedFile{edit.Input, edit.Tree, path, content.WithoutBOM(data), showsLines})
 	}
-	return aims
+	return files, nil
 }
 
-// target returns the aim with the lines that turn one text into another.
-func (a aim) target(before, after []byte) target {
-	target := target{File: []byte(a.tree.key + a.path)}
-	// A payload is UTF-8, so it cannot show the lines of a file in another encoding.
-	if !a.Opaque && utf8.Valid(a.text) && len(after) <= git.MaxObject {
-		target.Expected = authorship.AppendLines(nil, authorship.Added(authorship.Split(before), authorship.Split(decode(after))))
+// target returns the file with the lines that turn one text into another.
+func (f editedFile) target(before, after []byte) linedb.Target {
+	target := linedb.Target{Tree: f.tree.ID.Key, Path: []byte(f.path)}
+	if f.showsLines && len(after) <= git.MaxObject {
+		added := authorship.Added(authorship.Split(before), authorship.Split(content.WithoutBOM(after)))
+		target.Expected = authorship.AppendLines(nil, added)
 	}
 	return target
 }
 
-func (t *Tracker) newCall(event payload.Event) *call {
-	c := &call{Author: authorOf(event), Subagent: clip(event.Subagent), Started: t.Now.UnixNano(), changed: true}
-	c.key = digest(c.Author.Conversation) // a bare turn may begin and end under different aliases
-	if event.Call != nil {
-		c.key = digest(c.Author.Editor, c.Author.Conversation, string(event.Call.Kind), event.Call.ID)
+// targetOfText is for an input that does not show where its text goes.
+func (f editedFile) targetOfText() linedb.Target { return f.target(nil, []byte(f.input.Text)) }
+
+func treesEdited(files []editedFile) (trees []*workspace.Worktree) {
+	for _, file := range files {
+		if !slices.Contains(trees, file.tree) {
+			trees = append(trees, file.tree)
+		}
 	}
-	return c
+	return trees
 }
 
-// others returns the open calls apart from the one with a key, and that one if it is open.
-func (t *Tracker) others(r records, key string) (others []*call, found *call) {
-	others = t.openCalls(r)
-	if i := slices.IndexFunc(others, func(c *call) bool { return c.key == key }); i >= 0 {
-		found = others[i]
-		others = slices.Delete(others, i, i+1)
+func pathsEdited(files []editedFile, tree *workspace.Worktree) (paths []string) {
+	for _, file := range files {
+		if file.tree == tree {
+			paths = append(paths, file.path)
+		}
 	}
-	return others, found
+	return paths
 }
 
 // BeginEdit records the files that a file tool is about to write, and opens its call.
 func (t *Tracker) BeginEdit(event payload.Event, edits []Edit) error {
-	aims, opened := t.aims(edits), t.newCall(event)
-	for _, a := range aims {
-		if after, exact := a.After(a.text, git.MaxObject); exact {
-			opened.Targets = append(opened.Targets, a.target(a.text, after))
+	files, err := readEdited(edits)
+	if err != nil {
+		return err
+	}
+	opened := newCall(event, t.repo.Now)
+	for _, file := range files {
+		if after, exact := file.input.After(file.bytes, git.MaxObject); exact {
+			opened.Targets = append(opened.Targets, file.target(file.bytes, after))
 		} else {
-			opened.Targets = append(opened.Targets, a.target(nil, []byte(a.Text)))
+			opened.Targets = append(opened.Targets, file.targetOfText())
 		}
 	}
-	return t.transact(func(r records) error {
-		t.hear(r, event)
-		if len(aims) == 0 {
+	return t.Transact(func(s *Session) error {
+		recordHeard(s.Tx, event, t.repo.Now)
+		if len(files) == 0 {
 			return nil
 		}
 		// The same call begins again after a refusal, and what was typed in between is not its own.
-		calls, _ := t.others(r, opened.key)
-		err := t.observeAims(r, calls, aims, func(*checkpoint, aim, *change) error { return nil })
-		r.saveCalls(append(calls, opened))
-		return err
+		s.calls.drop(opened.Key)
+		for _, tree := range treesEdited(files) {
+			c := s.checkpoint(tree)
+			if err := c.observe(readChangedWithAgentFiles(c, pathsEdited(files, tree))); err != nil {
+				return err
+			}
+		}
+		s.calls.add(opened)
+		return nil
 	})
 }
 
-// EndEdit records what a file tool has written, and gives it to the agent.
-func (t *Tracker) EndEdit(event payload.Event, edits []Edit) error {
-	aims := t.aims(edits)
-	// The result is a second reading of the input, which holds even if the file changed during a permission prompt.
-	var readings []target
-	earlier := map[string][]byte{}
-	for _, a := range aims {
-		unsaved := event.Call.Completion && !bytes.Contains(a.text, firstLine(a.Text))
-		if before, exact := a.Before(a.text, git.MaxObject); exact && !unsaved {
-			readings, earlier[a.tree.key+a.path] = append(readings, a.target(before, a.text)), before
+// An editResult is the files that a file tool has written.
+type editResult struct {
+	files []editedFile
+	// originals holds what each file was before the edit, at the same index. It is nil where the input does not show that.
+	originals [][]byte
+	// targets is a second reading of the input, which holds even if a file changed during a permission prompt.
+	targets []linedb.Target
+}
+
+func readResult(edits []Edit, isCompletion bool) (result editResult, err error) {
+	result.files, err = readEdited(edits)
+	result.originals = make([][]byte, len(result.files))
+	for i, file := range result.files {
+		isUnsaved := isCompletion && !bytes.Contains(file.bytes, firstLine(file.input.Text))
+		if before, exact := file.input.Before(file.bytes, git.MaxObject); exact && !isUnsaved {
+			result.originals[i] = append([]byte{}, before...)
+			result.targets = append(result.targets, file.target(before, file.bytes))
 		}
 	}
-	return t.transact(func(r records) error {
-		t.hear(r, event)
-		calls, ending := t.others(r, t.newCall(event).key)
-		begun := ending != nil
-		if event.Call.Failed || len(aims) == 0 {
-			r.Delete(callBucket, t.newCall(event).key)
-			return nil
-		}
-		if !begun {
-			ending = t.newCall(event)
-			for _, a := range aims {
-				if _, exact := earlier[a.tree.key+a.path]; !exact {
-					ending.Targets = append(ending.Targets, a.target(nil, []byte(a.Text)))
-				}
-			}
-		}
-		ending.Targets = append(ending.Targets, readings...)
-		err := t.observeAims(r, append(calls, ending), aims, func(c *checkpoint, a aim, now *change) error {
-			if before, exact := earlier[c.key+a.path]; exact && !begun {
-				return c.observeEarlier(calls, now, before)
-			}
-			now.fromHead = !begun
-			return nil
-		})
-		if ending.Ended = event.Call.Completion && readings == nil; !ending.Ended {
-			r.end(ending)
-		}
-		r.saveCalls(append(calls, ending))
-		return err
-	})
+	return result, err
 }
 
 func firstLine(text string) []byte {
@@ -139,40 +140,84 @@ func firstLine(text string) []byte {
 	return []byte(strings.TrimSpace(line))
 }
 
-// observeEarlier stands in for the checkpoint before a call that had no event before it.
-func (c *checkpoint) observeEarlier(others []*call, now *change, text []byte) error {
-	if last, found := c.seen(c.records, now.path); c.wanting() != nil || found && last.fingerprint == authorship.Fingerprint(now.lines) {
-		return c.wanting()
+// EndEdit records what a file tool has written, and gives it to the agent.
+func (t *Tracker) EndEdit(event payload.Event, edits []Edit) error {
+	const longestEdit = time.Minute
+	var trees []*workspace.Worktree
+	for _, edit := range edits {
+		if _, counts := edit.Tree.PathOf(edit.Input.Path); counts && !slices.Contains(trees, edit.Tree) {
+			trees = append(trees, edit.Tree)
+		}
 	}
-	all := c.calls
-	defer func() { c.calls = all }()
-	c.calls = others
-	return c.observe([]*change{{path: now.path, file: file{content: &content{lines: authorship.Split(text)}, stamp: unsettled, read: time.Now()}}})
+	if len(trees) == 0 {
+		return t.DropCall(event)
+	}
+	held := holdMarkers(t.repo, trees, linedb.Marker{Call: KeyOf(event), IsEnd: true, From: t.repo.Now.Add(-longestEdit).UnixNano()})
+	defer held.Abandon()
+	result, err := readResult(edits, event.Call.Completion)
+	if err != nil {
+		return err
+	}
+	return t.Transact(func(s *Session) error {
+		s.Tx.Markers.RemoveOnCommit(held)
+		recordHeard(s.Tx, event, t.repo.Now)
+		return s.endEdit(event, result)
+	})
 }
 
-// observeAims takes a checkpoint of the aims' files. prepare is given each one that has changed.
-func (t *Tracker) observeAims(r records, calls []*call, aims []aim, prepare func(*checkpoint, aim, *change) error) error {
-	for _, tree := range t.trees {
-		var paths []string
-		byPath := map[string]aim{}
-		for _, a := range aims {
-			if a.tree == tree {
-				paths, byPath[a.path] = append(paths, a.path), a
+func (s *Session) endEdit(event payload.Event, result editResult) error {
+	ending := s.calls.find(KeyOf(event))
+	wasBegun := ending != nil
+	if !wasBegun {
+		ending = newCall(event, s.repo.Now)
+		for i, file := range result.files {
+			if result.originals[i] == nil {
+				ending.Targets = append(ending.Targets, file.targetOfText())
 			}
 		}
-		c := tree.checkpoint(r, calls)
-		changes := c.withStrays(paths)
-		for _, change := range changes {
-			if a, aimed := byPath[change.path]; aimed {
-				if err := prepare(c, a, change); err != nil {
-					return err
-				}
+	}
+	ending.Targets = append(ending.Targets, result.targets...)
+	for _, tree := range treesEdited(result.files) {
+		c := s.checkpoint(tree)
+		changes := readChangedWithAgentFiles(c, pathsEdited(result.files, tree))
+		if !wasBegun {
+			if err := observeOriginals(c, result, changes); err != nil {
+				return err
 			}
+			c.calls = append(slices.Clone(c.calls), ending)
 		}
 		if err := c.observe(changes); err != nil {
 			return err
 		}
-		c.finish()
+	}
+	ending.AwaitsSave = event.Call.Completion && result.targets == nil
+	switch {
+	case !ending.AwaitsSave:
+		s.endCall(event, ending)
+	case !wasBegun:
+		s.calls.add(ending)
+	}
+	return nil
+}
+
+// observeOriginals stands in for the checkpoint before an edit that had no event before it.
+func observeOriginals(c *checkpoint, result editResult, changes []*change) error {
+	for _, now := range changes {
+		i := slices.IndexFunc(result.files, func(file editedFile) bool { return file.tree == c.tree && file.path == now.path })
+		if i < 0 {
+			continue
+		}
+		if result.originals[i] == nil || !result.files[i].showsLines {
+			now.kind = overwritten
+			continue
+		}
+		if last, found := c.tx.Files.Get(c.tree.ID.Key, now.path); found && last.Fingerprint == authorship.Fingerprint(now.text.Lines) {
+			continue
+		}
+		original := &change{path: now.path, text: content.Text{Lines: authorship.Split(result.originals[i])}, stamp: content.Stamp{}.Unsettled()}
+		if err := c.observe([]*change{original}); err != nil {
+			return err
+		}
 	}
 	return nil
 }

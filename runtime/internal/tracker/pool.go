@@ -1,66 +1,42 @@
 package tracker
 
 import (
-	"encoding/binary"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/x7-code-line/x7/runtime/internal/authorship"
+	"github.com/x7-code-line/x7/runtime/internal/linedb"
 )
 
-// A repository's pool keeps the latest runs that left its files, up to these bounds.
+// A working tree's pool keeps the latest runs that left its files, within these bounds.
 const (
 	poolLines, poolRuns = 8_000, 300
-	// A parked run holds uncommitted lines of an agent's which no agent removed: they may be in a
-	// stash, or in a renamed file. Such runs have bounds of their own.
-	parkedLines, parkedRuns = 200_000, 2_000
-	parkedFor               = 30 * 24 * time.Hour
+	// Unsaved runs have bounds of their own, for a time.
+	unsavedLines, unsavedRuns = 200_000, 2_000
+	unsavedFor                = 30 * 24 * time.Hour
 	// A run is fresh until the next commit, and for this long at most.
 	freshFor = time.Hour
-	// maxArrivals is how many files a block is sought in, when an agent deletes it after copying it.
-	maxArrivals = 8
 )
 
-// pooled is a run in the store.
-type pooled struct {
-	key           string
-	at            int64 // when it left, in seconds
-	parked        bool
-	path          string
-	before, after uint64
-	lines         authorship.StoredLines
-}
-
-func (p pooled) encode() []byte {
-	return append(numbers(p.at, flag(p.parked), int64(p.before), int64(p.after)).withText(p.path), p.lines...)
-}
-
-func decodePooled(key string, f fields) pooled {
-	p := pooled{key: key, at: f.number(), parked: f.number() == 1, before: uint64(f.number()), after: uint64(f.number()), path: f.text()}
-	p.lines = authorship.StoredLines(f)
-	return p
-}
-
-// A pool is the runs that one observation may hand out: those that it removed itself, and stored ones.
+// A pool is the runs that may have moved: those that the checkpoint has just seen go, and stored ones.
 type pool struct {
-	*checkpoint
+	at      *checkpoint
 	removed []removal
-	stored  []pooled // the newest first
-	loaded  map[*authorship.Run]int
+	stored  []linedb.PooledRun // The newest is first.
+	// decoded holds those of the stored runs that were searched, at the same indexes.
+	decoded []*authorship.Run
 }
 
+// A removal is a run with the change that removed it.
 type removal struct {
-	*authorship.Run
+	run  *authorship.Run
 	from *change
 }
 
-func (c *checkpoint) newPool() *pool {
-	p := &pool{checkpoint: c, loaded: map[*authorship.Run]int{}}
-	for key, data := range c.Scan(poolBucket, c.repoKey) {
-		p.stored = append(p.stored, decodePooled(key, data))
-	}
-	slices.Reverse(p.stored)
-	return p
+func newPool(at *checkpoint) *pool {
+	stored := at.tx.Pool.All(at.tree.ID.Key)
+	return &pool{at: at, stored: stored, decoded: make([]*authorship.Run, len(stored))}
 }
 
 func (p *pool) receive(from *change, runs []*authorship.Run) {
@@ -69,129 +45,157 @@ func (p *pool) receive(from *change, runs []*authorship.Run) {
 	}
 }
 
-// handOut explains the open lines that have moved.
-func (p *pool) handOut(changes []*change) {
-	sought, paths := map[uint64]bool{}, map[string]bool{}
+// matchMoves gives the unmatched lines that have moved their IDs back.
+func (p *pool) matchMoves(changes []*change) {
+	soughtKeys, soughtPaths := map[uint64]bool{}, map[string]bool{}
 	for _, change := range changes {
-		for _, i := range change.draft.Unmatched() {
-			if paths[change.path] = true; change.lines[i].Weight > 0 {
-				sought[change.lines[i].Key] = true
+		for _, n := range change.draft.Unmatched() {
+			soughtPaths[change.path] = true
+			if line := change.draft.Lines[n]; line.Weight > 0 {
+				soughtKeys[line.Key] = true
 			}
 		}
 	}
-	if len(paths) == 0 {
+	if len(soughtPaths) == 0 {
 		return
 	}
 	var runs []*authorship.Run
 	for _, removal := range p.removed {
-		runs = append(runs, removal.Run)
+		runs = append(runs, removal.run)
 	}
 	for i, stored := range p.stored {
-		// The latest are taken whatever they hold: they may have been wrapped since.
-		if latest := i < 4 && stored.lines.Len() < 500; !latest && !paths[stored.path] && !stored.lines.Holds(sought) {
-			continue
+		// The latest runs are searched whatever they hold, since their lines may have been wrapped on the way.
+		isLatest := i < 4 && stored.Lines.Len() < 500
+		if isLatest || soughtPaths[stored.Path] || stored.Lines.Holds(soughtKeys) {
+			p.decoded[i] = p.decode(stored)
+			runs = append(runs, p.decoded[i])
 		}
-		run := &authorship.Run{Path: stored.path, Lines: stored.lines.Lines(), Before: stored.before, After: stored.after}
-		if binary.BigEndian.Uint64([]byte(stored.key[keyBytes:])) <= p.state.Since || p.Now.Sub(time.Unix(stored.at, 0)) > freshFor {
-			run.Needs = authorship.StaleWeight
-		}
-		runs, p.loaded[run] = append(runs, run), i
 	}
-	all := authorship.NewPool(runs)
+	candidates := authorship.NewPool(runs)
 	for _, change := range changes {
 		if len(change.earlier) == 0 {
-			all.MatchRenamedFile(change.draft)
+			candidates.MatchRenamedFile(change.draft)
 		}
 	}
 	for _, change := range changes {
-		all.MatchMovedLines(change.draft)
+		candidates.MatchMovedLines(change.draft)
 	}
 }
 
-// store keeps what was not handed out, within the bounds.
+func (p *pool) decode(stored linedb.PooledRun) *authorship.Run {
+	run := &authorship.Run{Path: stored.Path, Lines: stored.Lines.Lines(), Before: stored.Before, After: stored.After}
+	if stored.Number <= p.at.state.CounterAtCommit || p.age(stored) > freshFor {
+		run.Needs = authorship.StaleWeight
+	}
+	return run
+}
+
+func (p *pool) age(run linedb.PooledRun) time.Duration {
+	return p.at.tree.Repo.Now.Sub(time.Unix(run.LeftAt, 0))
+}
+
+func pooled(run *authorship.Run, leftAt int64, unsaved bool) linedb.PooledRun {
+	return linedb.PooledRun{
+		LeftAt: leftAt, Unsaved: unsaved && authorship.MayHaveAgentLines(run.Lines),
+		Path: run.Path, Before: run.Before, After: run.After, Lines: authorship.AppendLines(nil, run.Lines),
+	}
+}
+
+// store keeps the runs that have not turned up again.
 func (p *pool) store(changes []*change) {
-	if changes[0].aside {
-		return // the working tree has lost and gained nothing
-	}
-	var added []pooled
-	keep := func(run *authorship.Run, at int64, parked bool) {
-		added = append(added, pooled{
-			at: at, parked: parked && authorship.MayHaveAgentLines(run.Lines), path: run.Path, before: run.Before, after: run.After,
-			lines: authorship.AppendLines(nil, run.Lines),
-		})
-	}
-	for run, i := range p.loaded {
-		if stored := &p.stored[i]; run.Used() {
-			for _, rest := range run.Rest() {
-				keep(rest, stored.at, stored.parked)
-			}
-			p.Delete(poolBucket, stored.key)
-			stored.lines = nil
-		}
-	}
-	for _, removal := range p.afterLateMoves(changes) {
-		byTool := slices.ContainsFunc(removal.from.writers, func(w *call) bool { return !w.claimsAnything() })
-		keep(removal.Run, p.Now.Unix(), !removal.from.before.clean && !byTool)
-	}
-	if len(added) == 0 {
-		return
-	}
-	var lines, runs [2]int
-	for _, run := range append(added, p.stored...) {
-		kind, mostLines, mostRuns := 0, poolLines, poolRuns
-		if run.parked && p.Now.Sub(time.Unix(run.at, 0)) < parkedFor {
-			kind, mostLines, mostRuns = 1, parkedLines, parkedRuns
-		}
-		size := run.lines.Len()
-		fits := size > 0 && lines[kind]+size <= mostLines && runs[kind] < mostRuns
-		if fits {
-			lines[kind], runs[kind] = lines[kind]+size, runs[kind]+1
-		}
-		if fits && run.key == "" {
-			p.Put(poolBucket, p.repoKey+numberKey(p.next()), run.encode())
-		} else if !fits && run.key != "" {
-			p.Delete(poolBucket, run.key)
-		}
-	}
-}
-
-// afterLateMoves returns what is left of the removed runs. An agent moves a block in two steps,
-// writing the copy first: when it deletes the original, the copy becomes that block.
-func (p *pool) afterLateMoves(changes []*change) (left []removal) {
-	var byAgent []*authorship.Run
-	for _, r := range p.removed {
-		for _, rest := range r.Rest() {
-			if left = append(left, removal{rest, r.from}); len(r.from.writers) > 0 && rest.HasDistinctLine() {
-				byAgent = append(byAgent, rest)
-			}
-		}
-	}
-	if len(byAgent) == 0 {
-		return left
-	}
-	originals := authorship.NewPool(byAgent)
-	for _, name := range p.state.Arrivals {
-		path := string(name)
-		if slices.ContainsFunc(changes, func(change *change) bool { return change.path == path }) {
+	var added, untouched []linedb.PooledRun
+	for i, stored := range p.stored {
+		if p.decoded[i] == nil || !p.decoded[i].Used() {
+			untouched = append(untouched, stored)
 			continue
 		}
-		lines := p.seenLines(p.records, path)
-		if originals.MatchEarlierCopies(path, lines, authorship.Batch(p.state.Since+1)) {
-			p.remember(p.records, path, lines)
-			p.Put(lineBucket, linesKey(p.key, path), authorship.AppendLines(nil, lines))
+		for _, rest := range p.decoded[i].Rest() {
+			added = append(added, pooled(rest, stored.LeftAt, stored.Unsaved))
 		}
+		p.at.tx.Pool.Delete(p.at.tree.ID.Key, stored)
 	}
-	var rests []removal
-	for _, r := range left {
-		for _, rest := range r.Rest() {
-			rests = append(rests, removal{rest, r.from})
-		}
+	left := restOf(p.removed)
+	p.matchEarlierCopies(left, changes)
+	for _, removal := range restOf(left) {
+		byFileTool := slices.ContainsFunc(removal.from.writers, func(writer *linedb.Call) bool { return !writer.IsSweep() })
+		added = append(added, pooled(removal.run, p.at.tree.Repo.Now.Unix(), !removal.from.before.Clean && !byFileTool))
 	}
-	return rests
+	if len(added) > 0 {
+		p.storeWithinBounds(append(added, untouched...))
+	}
 }
 
-// arrived notes that a file has gained a batch.
-func (s *treeState) arrived(path string) {
-	s.Arrivals = slices.DeleteFunc(s.Arrivals, func(name []byte) bool { return string(name) == path })
-	s.Arrivals = append([][]byte{[]byte(path)}, s.Arrivals[:min(len(s.Arrivals), maxArrivals-1)]...)
+func restOf(removals []removal) (left []removal) {
+	for _, r := range removals {
+		for _, rest := range r.run.Rest() {
+			left = append(left, removal{rest, r.from})
+		}
+	}
+	return left
+}
+
+// storeWithinBounds makes the pool hold the first of the runs that fit.
+func (p *pool) storeWithinBounds(runs []linedb.PooledRun) {
+	type room struct{ lines, runs int }
+	ordinary, unsaved := &room{poolLines, poolRuns}, &room{unsavedLines, unsavedRuns}
+	for _, run := range runs {
+		left := ordinary
+		if run.Unsaved && p.age(run) < unsavedFor {
+			left = unsaved
+		}
+		size, isStored := run.Lines.Len(), run.Number != 0
+		fits := size > 0 && size <= left.lines && left.runs > 0
+		if fits {
+			left.lines -= size
+			left.runs--
+		}
+		switch {
+		case fits && !isStored:
+			p.at.tx.Pool.Add(p.at.tree.ID.Key, run)
+		case !fits && isStored:
+			p.at.tx.Pool.Delete(p.at.tree.ID.Key, run)
+		}
+	}
+}
+
+// matchEarlierCopies serves a block that an agent moves in two steps, writing the copy first. When the
+// agent deletes the original, the copy in any other uncommitted file takes the original's IDs.
+func (p *pool) matchEarlierCopies(removals []removal, changes []*change) {
+	var deleted []*authorship.Run
+	keys := map[uint64]bool{}
+	for _, removal := range removals {
+		if len(removal.from.writers) == 0 || !removal.run.HasDistinctLine() {
+			continue
+		}
+		deleted = append(deleted, removal.run)
+		for _, line := range removal.run.Lines {
+			keys[line.Key] = line.Weight > 0
+		}
+	}
+	if len(deleted) == 0 {
+		return
+	}
+	tx, tree := p.at.tx, p.at.tree.ID.Key
+	others := tx.Files.All(tree)
+	maps.DeleteFunc(others, func(_ string, seen linedb.Seen) bool { return !seen.MayHaveAgentLines || seen.Clean })
+	for _, change := range changes {
+		delete(others, change.path)
+	}
+	if len(others) == 0 {
+		return
+	}
+	originals := authorship.NewPool(deleted)
+	firstUncommitted := authorship.Batch(p.at.state.CounterAtCommit + 1)
+	for _, path := range slices.Sorted(maps.Keys(others)) {
+		stored := tx.Files.Lines(tree, path)
+		if !stored.Holds(keys) {
+			continue
+		}
+		lines := stored.Lines()
+		hadCopies := originals.MatchEarlierCopies(path, lines, firstUncommitted)
+		if hadCopies {
+			tx.Versions.Put(path, lines)
+			tx.Files.PutLines(tree, path, lines)
+		}
+	}
 }

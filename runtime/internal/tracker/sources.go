@@ -4,133 +4,181 @@ import (
 	"slices"
 
 	"github.com/x7-code-line/x7/runtime/internal/authorship"
+	"github.com/x7-code-line/x7/runtime/internal/content"
 	"github.com/x7-code-line/x7/runtime/internal/git"
+	"github.com/x7-code-line/x7/runtime/internal/gitop"
+	"github.com/x7-code-line/x7/runtime/internal/linedb"
 )
 
-// identify returns the lines of a blob with their IDs.
-func (t *Tree) identify(r records, path string, blob *content) []authorship.Line {
-	return t.draftOf(r, path, blob, nil).Finish()
-}
-
-// draftOf explains what it can of a blob. A version that was never seen, such as one that a rebase
-// made elsewhere, is compared with like, or else with the nearest one that was.
-func (t *Tree) draftOf(r records, path string, blob *content, like []authorship.Line) *authorship.Draft {
-	lines := blob.copy()
-	committed, history := t.history(r, path)
-	if !history || len(lines) == 0 || t.recall(r, path, lines) {
-		return &authorship.Draft{Path: path, Lines: lines}
+// matchFromGit matches lines with the versions that git may have brought in. That matters only where
+// a sweep would take the lines otherwise, or where they may be an agent's.
+func matchFromGit(c *checkpoint, changes []*change) error {
+	changes = slices.DeleteFunc(slices.Clone(changes), func(change *change) bool { return !mayComeFromGit(c, change) })
+	if len(changes) == 0 {
+		return nil
 	}
-	if len(like) == 0 {
-		like = t.seenLines(r, path)
+	stashes, loaded := c.answers.stashes()
+	if !loaded {
+		return content.ErrNotLoaded
 	}
-	draft := authorship.NewDraft(path, lines)
-	draft.MatchSimilar(like)
-	if len(draft.Unmatched()) > 0 {
-		if last := t.object(committed).copy(); t.recall(r, path, last) {
-			draft.MatchSimilar(last)
+	s := &sources{at: c, objects: c.tree.Content.Objects, incoming: gitop.Incoming(c.tree.Git)}
+	// A stash that has been popped since the last scan is still in git.
+	for _, stash := range slices.Concat(stashIDs(stashes), c.state.Stashes) {
+		if !c.tooLate[stash] && !slices.Contains(s.stashes, stash) {
+			s.stashes = append(s.stashes, stash)
 		}
 	}
-	return draft
+	for _, change := range changes {
+		s.match(change)
+	}
+	for _, change := range changes {
+		if c.answers.branches.held(change) {
+			change.writers = slices.DeleteFunc(change.writers, (*linedb.Call).IsSweep)
+		}
+	}
+	return c.tree.Repo.Queue.Err()
 }
 
-// borrow explains lines by the versions that git may have brought in. That matters only where a
-// call would claim them otherwise, or where they may be an agent's.
-func (c *checkpoint) borrow(change *change) {
-	committed, history := c.history(c.records, change.path)
-	open := len(change.draft.Unmatched())
-	claimed := slices.ContainsFunc(change.writers, (*call).claimsAnything)
-	if open == 0 || !claimed && !history || slices.ContainsFunc(change.writers, func(w *call) bool {
-		return !w.claimsAnything() && len(w.accountsFor(c.Tree, change.draft)) == open
-	}) {
+func stashIDs(stashes []git.Move) (ids []string) {
+	for _, stash := range stashes {
+		ids = append(ids, stash.To)
+	}
+	return ids
+}
+
+func wouldBeTaken(change *change) bool { return hasSweep(change.writers) || change.doubt != "" }
+
+func mayComeFromGit(c *checkpoint, change *change) bool {
+	if change.wasSeen || (!wouldBeTaken(change) && !c.tx.Versions.HadAgentLines(change.path)) {
+		return false
+	}
+	unmatched := len(change.draft.Unmatched())
+	accountsForAll := func(writer *linedb.Call) bool {
+		return !writer.IsSweep() && len(accountedFor(writer, c.tree.ID.Key, change.draft)) == unmatched
+	}
+	return unmatched > 0 && !slices.ContainsFunc(change.writers, accountsForAll)
+}
+
+// sources finds the versions of a file that git may have put in the working tree.
+// What is not loaded reads as absent and stays on the queue, where matchFromGit finds it.
+type sources struct {
+	at      *checkpoint
+	objects *content.Objects
+	// incoming names the commits of the merge, pick or rebase in progress.
+	incoming []string
+	stashes  []string
+}
+
+func (s *sources) match(change *change) {
+	versions := s.versions(change)
+	if s.at.tree.Repo.Queue.Err() != nil {
 		return
 	}
-	var recalled, strange [][]authorship.Line
-	tried := map[uint64]bool{authorship.Fingerprint(change.earlier): true}
-	fresh := func(lines []authorship.Line) bool {
-		fingerprint := authorship.Fingerprint(lines)
-		defer func() { tried[fingerprint] = true }()
-		return len(lines) > 0 && !tried[fingerprint]
-	}
-	for _, name := range append(c.sources(change), change.before.staged, committed) {
-		if lines := c.object(name).copy(); !fresh(lines) {
-			continue
-		} else if c.recall(c.records, change.path, lines) {
-			recalled = append(recalled, lines)
-		} else if claimed {
-			strange = append(strange, lines)
+	// The sides of a conflict are known to have come in, so even their shortest lines are matched.
+	if len(s.incoming) > 0 {
+		for _, commit := range append([]string{s.at.head}, s.incoming...) {
+			s.matchSide(change, s.fileIn(commit, change.path))
 		}
 	}
-	for _, stored := range c.Scan(lineBucket, c.repoKey+change.path+"\x00") { // in other worktrees
-		if lines := authorship.StoredLines(stored).Lines(); fresh(lines) {
-			recalled = append(recalled, lines)
+	for _, version := range versions {
+		if len(change.draft.Unmatched()) > 0 {
+			change.draft.MatchFromGit(version, change.earlier)
 		}
 	}
-	for _, source := range append(recalled, strange...) {
-		if c.wanting() == nil && len(change.draft.Unmatched()) > 0 {
-			change.draft.MatchFromGit(source, change.earlier)
+	if sharesNewLine(change, versions) {
+		// A stash may have been popped with a conflict, which only the index shows.
+		conflicts, _ := s.at.answers.conflicts()
+		for _, blob := range conflicts[change.path] {
+			s.matchSide(change, blob)
 		}
 	}
 }
 
-// sources names the blobs that git may have put in a file's place.
-func (c *checkpoint) sources(change *change) []string {
-	names := slices.Concat(c.incoming(), c.brought)
+func (s *sources) matchSide(change *change, name string) {
+	text, _ := s.objects.Text(name)
+	lines, _ := s.at.tree.Identify(s.at.tx, change.path, text)
+	change.draft.MatchPrevious(lines)
+}
+
+// sharesNewLine reports whether one of the versions has a line that is new in the change and still unmatched.
+func sharesNewLine(change *change, versions [][]authorship.Line) bool {
+	if len(versions) == 0 {
+		return false
+	}
+	sought := map[uint64]bool{}
+	for _, n := range change.draft.Unmatched() {
+		sought[change.draft.Lines[n].Key] = true
+	}
+	for _, line := range change.earlier {
+		delete(sought, line.Key)
+	}
+	return slices.ContainsFunc(slices.Concat(versions...), func(line authorship.Line) bool { return sought[line.Key] })
+}
+
+// versions returns each different version with its IDs. Those that have been seen come first.
+func (s *sources) versions(change *change) [][]authorship.Line {
+	var seen, neverSeen [][]authorship.Line
+	tried := map[uint64]bool{authorship.Fingerprint(change.earlier): true, authorship.Fingerprint(nil): true}
+	for _, name := range s.names(change) {
+		text, _ := s.objects.Text(name)
+		fingerprint := authorship.Fingerprint(text.Lines)
+		if tried[fingerprint] {
+			continue
+		}
+		tried[fingerprint] = true
+		lines := text.CopyLines()
+		wasSeen := s.at.tx.Versions.RestoreIDs(change.path, lines)
+		if wasSeen {
+			seen = append(seen, lines)
+		} else if wouldBeTaken(change) {
+			neverSeen = append(neverSeen, lines)
+		}
+	}
+	// A patch may have carried uncommitted lines over from another worktree.
+	for _, stored := range s.at.tx.Files.LinesInEveryTree(change.path) {
+		if lines := stored.Lines(); !tried[authorship.Fingerprint(lines)] {
+			seen = append(seen, lines)
+		}
+	}
+	return append(seen, neverSeen...)
+}
+
+// names names the blobs that git may have put in a file's place.
+func (s *sources) names(change *change) []string {
+	revisions := slices.Concat(s.incoming, s.at.visited)
 	for _, writer := range change.writers {
-		names = append(names, writer.Revisions...)
+		revisions = append(revisions, writer.Revisions...)
 	}
-	sources := []string{at(c.head, change.path)}
-	for _, name := range names {
-		switch found := c.object(name); {
-		case found.isBlob:
-			sources = append(sources, found.id)
-		case !c.later[found.id]:
-			sources = append(sources, c.fileIn(found.id, change.path))
+	names := []string{content.At(s.at.head, change.path)}
+	for _, revision := range revisions {
+		object, _ := s.objects.Get(revision)
+		switch {
+		case object.IsBlob:
+			names = append(names, object.ID)
+		case !s.at.tooLate[object.ID]:
+			names = append(names, s.fileIn(object.ID, change.path))
 		}
 	}
-	// A stash that has been popped since the last scan is still in git, and its third parent holds untracked files.
-	for _, stash := range slices.Concat(c.state.Stashes, c.stashes()) {
-		if !c.later[stash] {
-			sources = append(sources, c.fileIn(stash, change.path), at(stash+"^3", change.path))
-		}
+	for _, stash := range s.stashes {
+		// A stash's third parent holds its untracked files.
+		names = append(names, s.fileIn(stash, change.path), content.At(stash+"^3", change.path))
 	}
-	return sources
+	return append(names, change.before.Staged, s.at.tx.Versions.LastCommitted(change.path))
 }
 
 // fileIn names a file of HEAD's in another commit, where it may have had another name.
-func (c *checkpoint) fileIn(commit, path string) string {
-	name, inHead := at(commit, path), c.object(at(c.head, path)).id != ""
-	if name == "" || c.object(name).id != "" || !inHead || c.wanting() != nil {
+func (s *sources) fileIn(commit, path string) string {
+	name := content.At(commit, path)
+	there, loaded := s.objects.Get(name)
+	inHead, _ := s.objects.Get(content.At(s.at.head, path))
+	if name == "" || !loaded || there.ID != "" || inHead.ID == "" {
 		return name
 	}
-	pair := [2]string{commit, c.head}
-	changes, known := c.between[pair]
-	if !known {
-		c.want(func() error {
-			c.between[pair], _ = c.Git.Between(pair[0], pair[1]) // a stash that was dropped may be gone
-			return nil
-		})
-	}
-	if i := slices.IndexFunc(changes, func(change git.Change) bool { return change.Path == path }); i >= 0 {
-		return changes[i].Old
+	changes, _ := s.at.answers.diffs.Get(commitPair{commit, s.at.head})
+	for _, change := range changes {
+		if change.Path == path {
+			return change.Old
+		}
 	}
 	return name
-}
-
-// incoming and stashes ask git once for a command.
-func (c *checkpoint) incoming() []string { return c.ask(&c.incomingNames, c.Git.Incoming) }
-func (c *checkpoint) stashes() []string  { return c.ask(&c.stashNames, c.Git.Stashes) }
-
-func (c *checkpoint) ask(answer *[]string, question func() []string) []string {
-	fetch := func() error {
-		if *answer == nil {
-			*answer = append([]string{}, question()...)
-		}
-		return nil
-	}
-	if *answer == nil && c.Git.Reftable() {
-		c.want(fetch)
-	} else {
-		_ = fetch() // it only reads files
-	}
-	return *answer
 }

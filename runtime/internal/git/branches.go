@@ -1,0 +1,41 @@
+package git
+
+import (
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Existing returns those of the blobs that the repository has. It fetches nothing in a partial clone.
+func Existing(c *Client, ids []string) ([]string, error) {
+	input := []byte(strings.Join(ids, "\n") + "\n")
+	out, err := c.Output(input, "rev-list", "--objects", "--no-walk", "--ignore-missing", "--missing=allow-any", "--stdin")
+	return strings.Fields(string(out)), err
+}
+
+// A Version is one content of one path.
+type Version struct{ Path, Blob string }
+
+// maxCommitsSearched is how many of the latest commits HeldByBranches looks through.
+const maxCommitsSearched = 5000
+
+// HeldByBranches returns the versions of the paths that branches held, in commits made up to a time.
+func HeldByBranches(c *Client, paths []string, until time.Time) (map[Version]bool, error) {
+	commits, err := c.Output(nil, "rev-list", "--max-count="+strconv.Itoa(maxCommitsSearched),
+		"--min-age="+strconv.FormatInt(until.Unix(), 10), "--branches", "--remotes", "--tags", "--")
+	if err != nil || len(commits) == 0 {
+		return nil, err
+	}
+	args := []string{"diff-tree", "--stdin", "-r", "-m", "--root", "-z", "--raw", "--no-abbrev", "--no-renames", "--no-commit-id", "--"}
+	if len(paths) <= pathsPerCommand {
+		args = append(args, paths...)
+	}
+	out, err := c.Output(commits, args...)
+	changes, _ := ParseDiff(fields(out))
+	held := map[Version]bool{}
+	for _, change := range changes {
+		held[Version{change.Path, change.New}] = true
+		held[Version{change.Path, change.Old}] = true
+	}
+	return held, err
+}

@@ -1,0 +1,5 @@
+//go:build !unix
+
+package linedb
+
+func giveToOwnerOf(string, ...string) {}
