@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -169,9 +170,9 @@ func (r translator) commonFields() members {
 		common = rawMembers(r.doc)
 	}
 	fields := r.from.format.Payload
-	// Scripts index these without looking, so they are never left out.
+	// Scripts index these without looking, so they are never left out. A transcript that is not sent reads as empty.
 	common["session_id"] = jsonText(cmp.Or(r.doc.text(fields.Conversation), r.field("session_id").Str, r.from.editor.Name))
-	common["transcript_path"] = jsonText(cmp.Or(r.doc.text(fields.Transcript), r.field("transcript_path").Str))
+	common["transcript_path"] = jsonText(cmp.Or(r.doc.text(fields.Transcript), r.field("transcript_path").Str, os.DevNull))
 	common["cwd"] = jsonText(r.paths.dir)
 	common["permission_mode"] = jsonText(cmp.Or(r.field("permission_mode").Str, "default"))
 

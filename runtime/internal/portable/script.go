@@ -104,7 +104,10 @@ func whyNotStarted(c Call, folders folders, status int, stderr string) error {
 		return nil
 	}
 	variables := map[string]string{"CLAUDE_PROJECT_DIR": folders.project, "X7_CONFIG_DIR": folders.config, "HOME": c.Machine.Home}
-	for _, word := range strings.Fields(strings.NewReplacer(`"`, "", `'`, "", " ~/", " $HOME/").Replace(c.Hook.Run)) {
+	// Only the last step of a command gives it its status.
+	lastStep := strings.TrimSpace(c.Hook.Run)
+	lastStep = lastStep[strings.LastIndexAny(strings.ReplaceAll(lastStep, ">&", ">>"), ";|&\n")+1:]
+	for _, word := range strings.Fields(strings.NewReplacer(`"`, "", `'`, "", " ~/", " $HOME/").Replace(lastStep)) {
 		path := os.Expand(word, func(name string) string { return variables[name] })
 		if filepath.Ext(path) == "" && !strings.Contains(path, "/") {
 			continue
