@@ -41,6 +41,7 @@ func TestExamples(t *testing.T) {
 		{"chezmoi/run.sh", "chezmoi", "x7 kept no state."},
 		{"ci-drift/run.sh", "git", "CI passes again."},
 		{"devcontainer/run.sh", "git", "Not run: Docker, the image and the mount."},
+		{"portable/run.sh", "gofmt", "One set of scripts served all four agents."},
 		{"stow/run.sh", "stow", "the dotfiles are as committed."},
 	} {
 		t.Run(example.command, func(t *testing.T) {

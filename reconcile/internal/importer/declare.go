@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -70,6 +71,8 @@ func timeoutText(number string, unit time.Duration) string {
 func portableConfig(hook userHook, state *desired.State) schemas.HookConfig {
 	config := verbatimConfig(hook)
 	config.Events, config.Portable = []string{string(hook.contract().Events.PortableName(hook.Event))}, true
+	// Without a timeout, the hook has had the editor's, which is longer than a portable hook's default.
+	config.Timeout = cmp.Or(config.Timeout, fmt.Sprint(hook.contract().Conduct().Process.Timeout.Seconds(), "s"))
 	// The editor starts a relative path at the project, and a portable hook at the folder of x7.yaml.
 	isRelative := strings.HasPrefix(hook.Command, "./") || strings.HasPrefix(hook.Command, "../")
 	isInProject := hook.editor.Scope == desired.ScopeBase && filepath.Dir(state.File) == state.Base
