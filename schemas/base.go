@@ -84,7 +84,7 @@ func Bases(m Machine) iter.Seq[Base] {
 			base, ok := OpenBase(m, dir)
 			return !ok || yield(base)
 		}
-		if !offer(resolve(m.Dir, m.Getenv(BaseVar))) {
+		if !offer(preferOwnCopy(m, resolve(m.Dir, m.Getenv(BaseVar)))) {
 			return
 		}
 		listed := ListedBases(m)
@@ -94,7 +94,7 @@ func Bases(m Machine) iter.Seq[Base] {
 			return
 		}
 		named, own := basesOfRepository(here)
-		if !offer(named) || !offer(own) || !offerListed(initial) {
+		if !offer(preferOwnCopy(m, named)) || !offer(own) || !offerListed(initial) {
 			return
 		}
 		for _, dir := range []string{here, initial} {

@@ -30,6 +30,24 @@ func BaseInGitHooks(repo Repository) string {
 	return ""
 }
 
+// preferOwnCopy returns the user's copy of a base that lies in another home folder, if they have one. The git
+// hooks in a home that was copied from a skeleton still name the skeleton's base.
+func preferOwnCopy(m Machine, dir string) string {
+	if _, isInOwnHome := below(m.Home, dir); isInOwnHome || dir == "" {
+		return dir
+	}
+	var install Install
+	_ = ReadState(filepath.Join(StateDir(dir), InstallFile), &install) // A base that cannot be read has no origin.
+	inHome, isInOtherHome := below(install.Origin.Home, dir)
+	if !isInOtherHome {
+		return dir
+	}
+	if own := filepath.Join(RealPath(m.Home), inHome); slices.Contains(ListedBases(m), own) {
+		return own
+	}
+	return dir
+}
+
 // baseBeforeMove returns the base that counted a repository before one of the two was moved, so that
 // no line goes unrecorded until the next apply.
 func baseBeforeMove(m Machine, repo Repository) (Base, bool) {
