@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
@@ -140,8 +141,10 @@ func (a Applier) carryOut(plan *planner.Plan, base *state.Base) error {
 	if plan.IsCheck {
 		return errors.New("a plan of tracked files alone is a check, and cannot be applied")
 	}
+	// A user's switch for the system installation is kept in their state folder, which may not exist yet.
+	fillsStateDir := slices.ContainsFunc(plan.Transaction.Steps, func(step journal.Step) bool { return disk.Within(base.StateDir, step.Path) })
 	var err error
-	if plan.Records != nil && (plan.Records.Installed || disk.Exists(base.Dir)) {
+	if plan.Records != nil && (plan.Records.Installed || fillsStateDir || disk.Exists(base.Dir)) {
 		err = a.writeWithJournal(plan, base)
 	} else if len(plan.Transaction.Steps) > 0 {
 		// Only YAML files change, or the base is gone. Either way there is no folder for a journal.
