@@ -4,6 +4,7 @@ import (
 	"iter"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Base is a folder that x7 has been applied to.
@@ -22,12 +23,20 @@ type Base struct {
 // Counts reports whether the base counts this repository.
 func (b Base) Counts(repo Repository) bool {
 	isListed := func(p Project) bool { return p.GitDir == repo.CommonDir }
-	return b.Covers(repo) || (!b.followsSystem && slices.ContainsFunc(b.Projects, isListed))
+	return (!b.followsSystem && slices.ContainsFunc(b.Projects, isListed)) || b.Covers(repo)
 }
 
 // Covers reports whether the base takes the repository in unasked, so that it counts from the first hook on.
 func (b Base) Covers(repo Repository) bool {
 	return b.standing.Rules.Covers(Machine{Home: b.home}, repo) && IsOwnRepository(repo)
+}
+
+// MayCoverBeneath reports whether one of the base's globs could match a repository beneath dir.
+func (b Base) MayCoverBeneath(dir string) bool {
+	return slices.ContainsFunc(b.standing.Rules, func(rule RepoRule) bool {
+		start, prefix := withSeparator(rule.Folder(Machine{Home: b.home})), withSeparator(dir)
+		return !rule.Exclude && (strings.HasPrefix(start, prefix) || strings.HasPrefix(prefix, start))
+	})
 }
 
 // BaseCounting returns the first of Bases that counts the repository. BasesCounting returns them all.
@@ -38,11 +47,21 @@ func BaseCounting(m Machine, repo Repository) (Base, bool) {
 	return Base{}, false
 }
 
-func basesCounting(m Machine, repo Repository) iter.Seq[Base] {
+// BaseForHook is BaseCounting for a hook, which must not pay for a base's other repositories. Projects
+// holds only this repository and those inside its working tree.
+func BaseForHook(m Machine, repo Repository) (Base, bool) {
+	for base := range basesCounting(m, repo, repo.Root, repo.CommonDir) {
+		return base, true
+	}
+	return Base{}, false
+}
+
+// basesCounting limits each base's Projects to the folders, if any are given.
+func basesCounting(m Machine, repo Repository, folders ...string) iter.Seq[Base] {
 	m.Dir = repo.Root
 	return func(yield func(Base) bool) {
 		isCounted := false
-		for base := range Bases(m) {
+		for base := range BasesLimitedTo(m, folders...) {
 			if !base.Counts(repo) {
 				continue
 			}
@@ -74,6 +93,11 @@ func basesCounting(m Machine, repo Repository) iter.Seq[Base] {
 // A state folder found by searching (2, 4, 5 and 6) may have come with a clone, so it is used only
 // if it is on the base list.
 func Bases(m Machine) iter.Seq[Base] {
+	return BasesLimitedTo(m)
+}
+
+// BasesLimitedTo is Bases with only those Projects that lie in one of the folders, if any are given.
+func BasesLimitedTo(m Machine, folders ...string) iter.Seq[Base] {
 	return func(yield func(Base) bool) {
 		var seen []string
 		offer := func(dir string) bool {
@@ -81,8 +105,12 @@ func Bases(m Machine) iter.Seq[Base] {
 				return true
 			}
 			seen = append(seen, dir)
-			base, ok := OpenBase(m, dir)
-			return !ok || yield(base)
+			base, isInstalled := openWithoutProjects(m, dir)
+			if !isInstalled {
+				return true
+			}
+			base.Projects = readProjects(m, base, folders...)
+			return yield(base)
 		}
 		if !offer(preferOwnCopy(m, resolve(m.Dir, m.Getenv(BaseVar)))) {
 			return
@@ -143,17 +171,6 @@ func openWithoutProjects(m Machine, dir string) (Base, bool) {
 	}
 	base.standing, _ = readCoverage(filepath.Join(base.StateDir, CoverageFile))
 	return base, true
-}
-
-// openListed returns the installed bases on the base list, without their Projects.
-func openListed(m Machine) []Base {
-	var bases []Base
-	for _, dir := range ListedBases(m) {
-		if base, isInstalled := openWithoutProjects(m, dir); isInstalled {
-			bases = append(bases, base)
-		}
-	}
-	return bases
 }
 
 // basesOfRepository returns the bases that the git folder around dir vouches for: the one that its

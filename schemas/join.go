@@ -3,7 +3,9 @@ package schemas
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -22,7 +24,7 @@ type Join struct {
 // put its git hooks there.
 func PendingJoins(m Machine, repo Repository) []Join {
 	var joins []Join
-	for _, base := range appendUserSide(m, openListed(m)) {
+	for _, base := range basesWithGlobs(m) {
 		if !base.Covers(repo) {
 			continue
 		}
@@ -32,6 +34,28 @@ func PendingJoins(m Machine, repo Repository) []Join {
 		}
 	}
 	return joins
+}
+
+// basesWithGlobs returns those of the user's bases that have globs, without their Projects.
+func basesWithGlobs(m Machine) []Base {
+	userSide := UserSideOfSystem(m)
+	dirs := slices.DeleteFunc(ListedBases(m), func(dir string) bool { return dir == userSide || !mayHaveGlobs(dir) })
+	var bases []Base
+	for _, dir := range append(dirs, userSide) {
+		if base, _ := openWithoutProjects(m, dir); len(base.standing.Rules) > 0 {
+			bases = append(bases, base)
+		}
+	}
+	return bases
+}
+
+// mayHaveGlobs rules most bases out for a fraction of what opening one costs.
+func mayHaveGlobs(base string) bool {
+	gitDir := filepath.Join(base, ".git")
+	if info, err := os.Stat(gitDir); err == nil && !info.IsDir() {
+		return true // Its git folder lies elsewhere.
+	}
+	return exists(filepath.Join(gitDir, stateDirInGit, CoverageFile)) || exists(filepath.Join(base, visibleStateDir, CoverageFile))
 }
 
 func programPath(m Machine, binary string) string {

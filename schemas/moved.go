@@ -62,7 +62,7 @@ func baseBeforeMove(m Machine, repo Repository) (Base, bool) {
 	if !isInstalled {
 		return movedBaseAbove(m, repo, named)
 	}
-	if len(base.standing.Rules) > 0 && exists(filepath.Join(repo.CommonDir, JoinMarkerName(m, base.Dir))) {
+	if base.followsSystem || exists(filepath.Join(repo.CommonDir, JoinMarkerName(m, base.Dir))) {
 		return Base{}, false // A glob took the repository in, and it has left that glob.
 	}
 	lostOne := slices.ContainsFunc(base.Projects, func(p Project) bool { return p.GitDir != "" && !exists(p.GitDir) })

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"path/filepath"
 	"slices"
 )
@@ -69,7 +70,11 @@ func kindOfBase(m Machine, repo Repository, base string) int {
 
 // BasesCounting returns every base in reach that counts a repository, the nearest first.
 func BasesCounting(m Machine, repo Repository) []Base {
-	counting := slices.Collect(basesCounting(m, repo))
+	return nearestFirst(m, repo, basesCounting(m, repo))
+}
+
+func nearestFirst(m Machine, repo Repository, bases iter.Seq[Base]) []Base {
+	counting := slices.Collect(bases)
 	slices.SortFunc(counting, func(a, b Base) int { return CompareNearness(m, repo, a.Dir, b.Dir) })
 	return counting
 }
@@ -78,7 +83,7 @@ func BasesCounting(m Machine, repo Repository) []Base {
 // It reads every base of the user's, so a hook should call it only when it needs a setting.
 func SettingsFor(m Machine, repo Repository) (HookState, error) {
 	settings := HookState{FormatVersion: FormatVersion, GitHooksEnabled: true}
-	for _, base := range slices.Backward(BasesCounting(m, repo)) {
+	for _, base := range slices.Backward(nearestFirst(m, repo, basesCounting(m, repo, repo.CommonDir))) {
 		nearer := HookState{GitHooksEnabled: true}
 		err := ReadState(filepath.Join(base.StateDir, HookStateFile), &nearer)
 		if base.followsSystem && (err == nil || errors.Is(err, fs.ErrNotExist)) {

@@ -114,27 +114,6 @@ func readCurrent(path string) ([]byte, error) {
 	return data, err
 }
 
-// readProjects returns none for a file that is missing, newer or not JSON. Every hook calls it, and
-// encoding/json takes over a millisecond for 500 repositories.
-func readProjects(m Machine, base Base) (projects []Project) {
-	data, err := readCurrent(filepath.Join(base.StateDir, ProjectsFile))
-	if err != nil || !gjson.ValidBytes(data) {
-		return nil
-	}
-	for _, project := range gjson.GetBytes(data, "projects").Array() {
-		projects = append(projects, Project{Path: project.Get("path").Str, GitDir: project.Get("gitDir").Str})
-	}
-	origin := gjson.GetBytes(data, "origin")
-	written := Origin{Base: origin.Get("base").Str, Home: origin.Get("home").Str}
-	if written.Base != "" && written != (Origin{Base: base.Dir, Home: m.Home}) {
-		here := OriginOf(m, base.Dir)
-		for i, project := range projects {
-			projects[i] = project.SeenFrom(written, here)
-		}
-	}
-	return projects
-}
-
 // Health is what the runtime can tell the doctor about one base.
 type Health struct {
 	LastCall map[string]time.Time // by editor name

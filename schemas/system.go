@@ -118,17 +118,6 @@ func openUserSide(m Machine, dir string) (Base, bool) {
 	return base, true
 }
 
-// appendUserSide adds UserSideOfSystem to bases that lack it, if it is a base.
-func appendUserSide(m Machine, bases []Base) []Base {
-	if slices.ContainsFunc(bases, func(base Base) bool { return base.followsSystem }) {
-		return bases
-	}
-	if base, isBase := openUserSide(m, UserSideOfSystem(m)); isBase {
-		return append(bases, base)
-	}
-	return bases
-}
-
 // systemSettings returns the settings of the system installation, with the user's own choice of `enabled`.
 func systemSettings(m Machine, users HookState) (HookState, error) {
 	applied, err := ReadSystemCoverage(m)

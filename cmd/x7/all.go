@@ -70,9 +70,8 @@ func destroyAll(purge bool) (*reconcile.Plan, error) {
 	}
 	bases, err := reconcile.Bases(m)
 	failures := []error{err}
-	installations, _ := reconcile.Installations(m) // Its only error is that of Bases.
-	if len(installations) > 0 && installations[0].Base == schemas.SystemBase(m) && !isRootInUsersHome(m) {
-		bases = slices.Insert(bases, 0, installations[0].Base)
+	if system, err := schemas.ReadSystemCoverage(m); err == nil {
+		done.Warnings = []string{fmt.Sprintf("The hooks for every user stay. To take them out, run `x7 destroy -f %s` as root.", system.File)}
 	}
 	for _, base := range slices.Backward(bases) {
 		there := m

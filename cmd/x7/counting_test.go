@@ -24,7 +24,7 @@ func scriptPlace(ts *testscript.TestScript) *workplace {
 		dir: ts.MkAbs("."), editor: schemas.EditorNamed(cmp.Or(ts.Getenv("AGENT"), "claude")),
 		conversation: cmp.Or(ts.Getenv("CONVERSATION"), "one"), calls: int(rand.Int32()), fail: ts.Fatalf,
 	}
-	for _, name := range []string{"HOME", "USERPROFILE", "PATH", "LANG", "GIT_CONFIG_NOSYSTEM", "WORK"} {
+	for _, name := range []string{"HOME", "USERPROFILE", "PATH", "LANG", "GIT_CONFIG_NOSYSTEM", "X7_SYSTEM_ROOT", "WORK"} {
 		w.env = append(w.env, name+"="+ts.Getenv(name))
 	}
 	return w

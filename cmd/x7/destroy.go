@@ -26,7 +26,7 @@ with x7 undo.`,
 		Args: cobra.NoArgs,
 	}
 	file := configFlag(cmd)
-	cmd.Flags().BoolVar(&all, "all", false, "take out every one of your installations, and as root the machine's")
+	cmd.Flags().BoolVar(&all, "all", false, "take out every one of your installations")
 	cmd.Flags().BoolVar(&purge, "purge", false, "delete x7's own records too, including who wrote which line; cannot be undone")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the changes as JSON")
 	cmd.MarkFlagsMutuallyExclusive("all", "file")

@@ -57,6 +57,7 @@ func cleanEnv(dir string) ([]string, error) {
 	}
 	return []string{
 		"HOME=" + home, "USERPROFILE=" + home, "GIT_CONFIG_NOSYSTEM=1", "LANG=C.UTF-8",
+		"X7_SYSTEM_ROOT=" + filepath.Join(dir, "system"),
 		"PATH=" + filepath.Dir(binary) + string(os.PathListSeparator) + os.Getenv("PATH"),
 	}, os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitConfig), 0o644)
 }

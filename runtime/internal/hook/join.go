@@ -47,6 +47,13 @@ func (j *joiner) join(repo schemas.Repository) {
 	}
 }
 
+// joinIfUnmarked is join for one of many repositories that a base lists, nearly all of which have joined.
+func (j *joiner) joinIfUnmarked(base schemas.Base, repo schemas.Repository) {
+	if _, err := os.Lstat(schemas.JoinMarkerOf(j.machine, base.Dir, "", repo).Path); err != nil && base.Covers(repo) {
+		j.join(repo)
+	}
+}
+
 // takeClaim makes the file that lets only one of several hooks start a join. `x7 join` deletes it
 // when it succeeds. In a git folder that cannot be written, no claim is made and none would succeed.
 func takeClaim(path string) bool {
