@@ -9,8 +9,8 @@ const (
 // Config is x7.yaml. The loader takes its keys and their types from these structs, and so does
 // the JSON Schema.
 type Config struct {
-	Base      string                  `json:"base,omitempty" jsonschema:"The folder that holds x7's state and base-scope editor files. Default: this file's folder."`
-	Repos     []string                `json:"repos,omitempty" jsonschema:"The repositories to count: paths or globs, from this file's folder or ~. A glob also covers later clones, and an entry that starts with ! excludes. Default: the repository around base. An empty list installs no counting hooks."`
+	Base      string                  `json:"base,omitempty" jsonschema:"The folder that holds x7's state, and the editors' files at scope base. Default: this file's folder."`
+	Repos     []string                `json:"repos,omitempty" jsonschema:"The repositories to count: paths or globs, from this file's folder or ~. A glob also covers later clones, and an entry that starts with ! excludes. Default: the repository around the folder that base names. An empty list installs no counting hooks."`
 	GitDirs   []string                `json:"gitDirs,omitempty" jsonschema:"Git folders to look for under each entry of repos. Default: .git."`
 	Editors   map[string]EditorConfig `json:"editors,omitempty" jsonschema:"The editors to configure: a list of names, or a map with options for each."`
 	Enabled   bool                    `json:"enabled,omitempty" jsonschema:"When false, commits get no trailer; hooks stay in place and recording goes on. Default: true."`
@@ -25,7 +25,7 @@ type Config struct {
 
 // EditorConfig is one entry of Config.Editors.
 type EditorConfig struct {
-	Scope    string         `json:"scope,omitempty" jsonschema:"Where the editor's file goes: in the base (default), in each repository, in the user's folder, or machine-wide (system)."`
+	Scope    string         `json:"scope,omitempty" jsonschema:"Where the editor's file goes: beside x7.yaml (base, the default), in each repository (repos), in the user's folder (user), or machine-wide (system)."`
 	Local    bool           `json:"local,omitempty" jsonschema:"Use the editor's project file for one machine, such as settings.local.json."`
 	Settings map[string]any `json:"settings,omitempty" jsonschema:"Merged into the editor's settings: objects merge, lists gain items, scalars are set."`
 }

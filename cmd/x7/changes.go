@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/fatih/color"
@@ -40,13 +41,9 @@ func newPlanDocument(plan *reconcile.Plan) planDocument {
 // printPlan shows the user's files as diffs, and then x7's own: as diffs too if full is set, or else by name.
 func printPlan(to io.Writer, plan *reconcile.Plan, full bool, savedAs string) error {
 	w := bufio.NewWriter(to)
-	var own []reconcile.Change
-	for _, change := range plan.Changes {
-		if change.OwnFile {
-			own = append(own, change)
-		} else {
-			printDiff(w, change)
-		}
+	users, own := splitByOwner(plan.Changes)
+	for _, change := range users {
+		printDiff(w, change)
 	}
 	if full {
 		for _, change := range own {
@@ -71,6 +68,17 @@ func printPlan(to io.Writer, plan *reconcile.Plan, full bool, savedAs string) er
 	return w.Flush()
 }
 
+func splitByOwner(changes []reconcile.Change) (users, own []reconcile.Change) {
+	for _, change := range changes {
+		if change.OwnFile {
+			own = append(own, change)
+		} else {
+			users = append(users, change)
+		}
+	}
+	return users, own
+}
+
 func describeChange(change reconcile.Change) string {
 	return oneLine(fmt.Sprintf("%s %s: %s", change.Action, change.Path, change.Why))
 }
@@ -89,13 +97,14 @@ func printDiff(w io.Writer, change reconcile.Change) {
 	fmt.Fprintln(w)
 }
 
-// printOutcome lists the files that have been changed.
+// printOutcome lists the files that have been changed, the user's first.
 func printOutcome(cmd *cobra.Command, plan *reconcile.Plan, verb string, asJSON bool) error {
 	if asJSON {
 		return printJSON(cmd.OutOrStdout(), newPlanDocument(plan))
 	}
 	w := bufio.NewWriter(cmd.OutOrStdout())
-	for _, change := range plan.Changes {
+	users, own := splitByOwner(plan.Changes)
+	for _, change := range slices.Concat(users, own) {
 		fmt.Fprintf(w, "%sd %s\n", change.Action, oneLine(change.Path))
 	}
 	if count := countActions(plan); len(plan.Changes) == 0 {

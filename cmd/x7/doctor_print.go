@@ -57,20 +57,37 @@ func printProblems(w io.Writer, findings []reconcile.Finding) {
 	printFindings(w, slices.Concat(errs, warnings))
 }
 
+// printFindings says each thing once, and lists the places where it holds.
 func printFindings(w io.Writer, findings []reconcile.Finding) {
 	colours := map[string]color.Attribute{"error": color.FgRed, "warning": color.FgYellow, "info": color.FgCyan}
+	var causes []reconcile.Finding
+	places := map[reconcile.Finding][]string{}
 	for _, f := range findings {
-		place := f.File
-		if f.Line > 0 {
-			place += fmt.Sprintf(":%d", f.Line)
+		cause := reconcile.Finding{Code: f.Code, Severity: f.Severity, Message: f.Message, Fix: f.Fix}
+		if places[cause] == nil {
+			causes = append(causes, cause)
 		}
-		if f.Hook != "" {
-			place += ", hook " + f.Hook
-		}
-		label := color.New(colours[f.Severity]).Sprint(f.Severity + ":")
-		fmt.Fprintf(w, "\n%s %s\n", label, strings.ReplaceAll(printable(f.Message), "\n", "\n    "))
-		fmt.Fprintf(w, "  Fix: %s\n  At:  %s (%s)\n", oneLine(f.Fix), oneLine(place), f.Code)
+		places[cause] = append(places[cause], oneLine(placeOf(f)))
 	}
+	for _, cause := range causes {
+		label := color.New(colours[cause.Severity]).Sprint(cause.Severity + ":")
+		fmt.Fprintf(w, "\n%s %s\n", label, strings.ReplaceAll(printable(cause.Message), "\n", "\n    "))
+		fmt.Fprintf(w, "  Fix: %s\n  At:  %s (%s)\n", oneLine(cause.Fix), places[cause][0], cause.Code)
+		for _, place := range places[cause][1:] {
+			fmt.Fprintf(w, "       %s\n", place)
+		}
+	}
+}
+
+func placeOf(f reconcile.Finding) string {
+	place := f.File
+	if f.Line > 0 {
+		place += fmt.Sprintf(":%d", f.Line)
+	}
+	if f.Hook != "" {
+		place += ", hook " + f.Hook
+	}
+	return place
 }
 
 // printNotes gives a line to each finding that is no problem.

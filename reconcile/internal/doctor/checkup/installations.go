@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/x7-code-line/x7/desired"
+	"github.com/x7-code-line/x7/reconcile/internal/command"
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/diagnosis"
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/survey"
@@ -149,12 +150,22 @@ func (c *checkup) checkEditors(config *desired.State) []*survey.Hook {
 		for _, f := range s.Report.Findings {
 			isInOwnFile := slices.ContainsFunc(s.Sources, func(source *survey.Source) bool { return source.Path == f.File && isConfigured(source) })
 			stopsOwnHook := f.Hook == "" && slices.ContainsFunc(own, func(h *survey.Hook) bool { return h.StoppedBy == f.Code })
+			if f.Code == finding.MissingProgram && isAboutCallOfX7(f, own, config) {
+				f.Severity = finding.Error // The call's fallback only keeps the editor going.
+			}
 			if isInOwnFile || stopsOwnHook || f.Code == finding.SwitchedOff {
 				c.findings = append(c.findings, f)
 			}
 		}
 	}
 	return hooks
+}
+
+func isAboutCallOfX7(f finding.Finding, hooks []*survey.Hook, config *desired.State) bool {
+	return slices.ContainsFunc(hooks, func(h *survey.Hook) bool {
+		_, callsX7 := command.Recognise(h.Command, config.Binary)
+		return callsX7 && h.ID == f.Hook && h.Source.Path == f.File
+	})
 }
 
 func isOfScope(source *survey.Source, scope desired.Scope) bool {
