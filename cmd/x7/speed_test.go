@@ -150,7 +150,7 @@ func BenchmarkHooks(b *testing.B) {
 			}
 			c.report()
 			c.peakMemory()
-			info, err := os.Stat(filepath.Join(c.dir, "..", ".x7-code-line", schemas.AuthorshipDB))
+			info, err := os.Stat(filepath.Join(schemas.RecordsDir(filepath.Join(c.dir, ".git")), schemas.AuthorshipDB))
 			c.check(err)
 			b.ReportMetric(float64(info.Size())/(1<<20), "store-MB")
 		})

@@ -92,13 +92,12 @@ func placesOf(groups []*group) (places []place) {
 // A job is work on one repository. It is given the working trees of a place, in their order.
 type job func(repo *workspace.Repository, trees []*workspace.Worktree) error
 
-// withSettings returns a job that first reads the repository's settings. Only a prompt or a stop does without them.
+// withSettings returns a job that first reads the repository's settings. They only spare it the files
+// that are ignored, so it does its work even if they cannot be read.
 func withSettings(work job) job {
 	return func(repo *workspace.Repository, trees []*workspace.Worktree) error {
-		if err := loadSettings(trees[0]); err != nil {
-			return err
-		}
-		return work(repo, trees)
+		unread := loadSettings(trees[0])
+		return errors.Join(work(repo, trees), unread)
 	}
 }
 

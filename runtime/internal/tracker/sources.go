@@ -13,15 +13,15 @@ import (
 // matchFromGit matches lines with the versions that git may have brought in. That matters only where
 // a sweep would take the lines otherwise, or where they may be an agent's.
 func matchFromGit(c *checkpoint, changes []*change) error {
-	changes = slices.DeleteFunc(slices.Clone(changes), func(change *change) bool { return !mayComeFromGit(c, change) })
+	s := &sources{at: c, objects: c.tree.Content.Objects, incoming: gitop.Incoming(c.tree.Git)}
+	changes = slices.DeleteFunc(slices.Clone(changes), func(change *change) bool { return !s.matterFor(change) })
 	if len(changes) == 0 {
-		return nil
+		return c.tree.Repo.Queue.Err()
 	}
 	stashes, loaded := c.answers.stashes()
 	if !loaded {
 		return content.ErrNotLoaded
 	}
-	s := &sources{at: c, objects: c.tree.Content.Objects, incoming: gitop.Incoming(c.tree.Git)}
 	// A stash that has been popped since the last scan is still in git.
 	for _, stash := range slices.Concat(stashIDs(stashes), c.state.Stashes) {
 		if !c.tooLate[stash] && !slices.Contains(s.stashes, stash) {
@@ -48,17 +48,6 @@ func stashIDs(stashes []git.Move) (ids []string) {
 
 func wouldBeTaken(change *change) bool { return hasSweep(change.writers) || change.doubt != "" }
 
-func mayComeFromGit(c *checkpoint, change *change) bool {
-	if change.wasSeen || (!wouldBeTaken(change) && !c.tx.Versions.HadAgentLines(change.path)) {
-		return false
-	}
-	unmatched := len(change.draft.Unmatched())
-	accountsForAll := func(writer *linedb.Call) bool {
-		return !writer.IsSweep() && len(accountedFor(writer, c.tree.ID.Key, change.draft)) == unmatched
-	}
-	return unmatched > 0 && !slices.ContainsFunc(change.writers, accountsForAll)
-}
-
 // sources finds the versions of a file that git may have put in the working tree.
 // What is not loaded reads as absent and stays on the queue, where matchFromGit finds it.
 type sources struct {
@@ -67,6 +56,21 @@ type sources struct {
 	// incoming names the commits of the merge, pick or rebase in progress.
 	incoming []string
 	stashes  []string
+}
+
+// A source is a blob's name, with the path that the file has there.
+type source struct{ path, name string }
+
+func (s *sources) matterFor(change *change) bool {
+	unmatched := len(change.draft.Unmatched())
+	accountsForAll := func(writer *linedb.Call) bool {
+		return !writer.IsSweep() && len(accountedFor(writer, s.at.tree.ID.Key, change.draft)) == unmatched
+	}
+	if change.wasSeen || unmatched == 0 || slices.ContainsFunc(change.writers, accountsForAll) {
+		return false
+	}
+	hadAgentLinesIn := func(commit string) bool { return s.at.tx.Versions.HadAgentLines(s.fileIn(commit, change.path).path) }
+	return wouldBeTaken(change) || s.at.tx.Versions.HadAgentLines(change.path) || slices.ContainsFunc(s.incoming, hadAgentLinesIn)
 }
 
 func (s *sources) match(change *change) {
@@ -89,14 +93,14 @@ func (s *sources) match(change *change) {
 		// A stash may have been popped with a conflict, which only the index shows.
 		conflicts, _ := s.at.answers.conflicts()
 		for _, blob := range conflicts[change.path] {
-			s.matchSide(change, blob)
+			s.matchSide(change, source{change.path, blob})
 		}
 	}
 }
 
-func (s *sources) matchSide(change *change, name string) {
-	text, _ := s.objects.Text(name)
-	lines, _ := s.at.tree.Identify(s.at.tx, change.path, text)
+func (s *sources) matchSide(change *change, side source) {
+	text, _ := s.objects.Text(side.name)
+	lines, _ := s.at.tree.Identify(s.at.tx, side.path, text)
 	change.draft.MatchPrevious(lines)
 }
 
@@ -119,15 +123,15 @@ func sharesNewLine(change *change, versions [][]authorship.Line) bool {
 func (s *sources) versions(change *change) [][]authorship.Line {
 	var seen, neverSeen [][]authorship.Line
 	tried := map[uint64]bool{authorship.Fingerprint(change.earlier): true, authorship.Fingerprint(nil): true}
-	for _, name := range s.names(change) {
-		text, _ := s.objects.Text(name)
+	for _, source := range s.list(change) {
+		text, _ := s.objects.Text(source.name)
 		fingerprint := authorship.Fingerprint(text.Lines)
 		if tried[fingerprint] {
 			continue
 		}
 		tried[fingerprint] = true
 		lines := text.CopyLines()
-		wasSeen := s.at.tx.Versions.RestoreIDs(change.path, lines)
+		wasSeen := s.at.tx.Versions.RestoreIDs(source.path, lines)
 		if wasSeen {
 			seen = append(seen, lines)
 		} else if wouldBeTaken(change) {
@@ -143,42 +147,44 @@ func (s *sources) versions(change *change) [][]authorship.Line {
 	return append(seen, neverSeen...)
 }
 
-// names names the blobs that git may have put in a file's place.
-func (s *sources) names(change *change) []string {
+// list returns the blobs that git may have put in a file's place.
+func (s *sources) list(change *change) []source {
+	path := change.path
 	revisions := slices.Concat(s.incoming, s.at.visited)
 	for _, writer := range change.writers {
 		revisions = append(revisions, writer.Revisions...)
 	}
-	names := []string{content.At(s.at.head, change.path)}
+	list := []source{{path, content.At(s.at.head, path)}}
 	for _, revision := range revisions {
 		object, _ := s.objects.Get(revision)
 		switch {
 		case object.IsBlob:
-			names = append(names, object.ID)
+			list = append(list, source{path, object.ID})
 		case !s.at.tooLate[object.ID]:
-			names = append(names, s.fileIn(object.ID, change.path))
+			list = append(list, s.fileIn(object.ID, path))
 		}
 	}
 	for _, stash := range s.stashes {
 		// A stash's third parent holds its untracked files.
-		names = append(names, s.fileIn(stash, change.path), content.At(stash+"^3", change.path))
+		list = append(list, s.fileIn(stash, path), source{path, content.At(stash+"^3", path)})
 	}
-	return append(names, change.before.Staged, s.at.tx.Versions.LastCommitted(change.path))
+	return append(list, source{path, change.before.Staged}, source{path, s.at.tx.Versions.LastCommitted(path)})
 }
 
-// fileIn names a file of HEAD's in another commit, where it may have had another name.
-func (s *sources) fileIn(commit, path string) string {
-	name := content.At(commit, path)
-	there, loaded := s.objects.Get(name)
-	inHead, _ := s.objects.Get(content.At(s.at.head, path))
-	if name == "" || !loaded || there.ID != "" || inHead.ID == "" {
-		return name
+// fileIn finds a file of HEAD's in another commit, where it may have had another name.
+func (s *sources) fileIn(commit, path string) source {
+	samePath := source{path, content.At(commit, path)}
+	if there, loaded := s.objects.Get(samePath.name); commit == "" || !loaded || there.ID != "" {
+		return samePath
+	}
+	if inHead, _ := s.objects.Get(content.At(s.at.head, path)); inHead.ID == "" {
+		return samePath
 	}
 	changes, _ := s.at.answers.diffs.Get(commitPair{commit, s.at.head})
 	for _, change := range changes {
 		if change.Path == path {
-			return change.Old
+			return source{change.OldPath, change.Old}
 		}
 	}
-	return name
+	return samePath
 }
