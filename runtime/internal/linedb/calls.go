@@ -33,6 +33,8 @@ type Call struct {
 
 	// Superseded is set once its agent has gone on, so that a later commit is not made under it.
 	Superseded bool `json:"overtaken,omitempty"`
+	// DeniedAt is when a portable hook denied it, if one has. No commit is then made under it.
+	DeniedAt int64 `json:"denied_at,omitempty"`
 	// AwaitsSave marks an accepted completion that is not on disk yet. It takes its lines when they are saved.
 	AwaitsSave bool `json:"ended,omitempty"`
 	// Doubt is set if the lines that it takes are in doubt, and not its agent's. It says why.

@@ -29,6 +29,8 @@ type Call struct {
 	Took time.Duration
 	// Completion is set for an accepted inline completion, which has no event before it.
 	Completion bool
+	// Relayed is set if a portable hook tells of the call. That does not show that the counting hooks fire.
+	Relayed bool
 
 	Edits   []Edit   // Edits is set for a file tool.
 	Command string   // Command is set for a shell tool.

@@ -32,6 +32,8 @@ type Translated struct {
 	Result string
 	// Input is a tool's input as the editor sent it, in JSON.
 	Input string
+	// Native is the editor's whole payload.
+	Native []byte
 
 	// Speaker names the conversation and the subagent that the event belongs to.
 	Speaker string
@@ -88,6 +90,7 @@ func Translate(data []byte, hookOwner *schemas.Editor, event schemas.Event, m sc
 	}
 	r.paths = pathResolver{m.OS, workingDirs(doc, from.format.Payload, m)[0]}
 	t := r.translate()
+	t.Native = data
 	t.common["x7"] = members{"editor": jsonText(from.editor.Name), "native": hideCommonKeys(data)}.encode()
 	return t, nil
 }

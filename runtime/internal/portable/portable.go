@@ -2,6 +2,7 @@
 // would, and gives the script's answer back in that editor's own words.
 //
 // It starts the user's command. In a base's state folder, it writes faults to the log and counts held stops.
+// It tells the count of a call that the script denies, and of what the script changes after a call.
 package portable
 
 import (
@@ -59,7 +60,10 @@ func (c Call) decide(ctx context.Context, event payload.Translated) verdict {
 	if err != nil {
 		return c.failed(event, folders, err)
 	}
-	answer := c.askScript(ctx, event, folders, views)
+	if len(views) == 0 {
+		return verdict{}
+	}
+	answer := c.askAndCount(ctx, event, folders, views)
 	if isStop := c.Hook.Event == schemas.Stop || c.Hook.Event == schemas.SubagentStop; isStop && !c.isTrial() {
 		held := countHeldStops(c.Hook, event, folders.stateDir(c.Machine))
 		answer.blocks = answer.blocks && held < maxHeldStops

@@ -11,6 +11,7 @@ import (
 
 	"github.com/x7-code-line/x7/runtime/internal/dispatch"
 	"github.com/x7-code-line/x7/runtime/internal/payload"
+	"github.com/x7-code-line/x7/schemas"
 )
 
 // runScript runs the hook's command for one view. Nothing from the payload becomes part of the command.
@@ -43,7 +44,7 @@ func runScript(ctx context.Context, c Call, event payload.Translated, folders fo
 // arguments returns the shell that runs the hook's command on this OS, followed by its arguments.
 func arguments(c Call, folders folders) ([]string, error) {
 	hook, m := c.Hook, c.Machine
-	command := map[string]string{"windows": hook.Windows, "darwin": hook.Darwin, "linux": hook.Linux}[m.OS]
+	command := overrideOn(m.OS, hook)
 	switch {
 	case hook.Script != "":
 		stem := filepath.FromSlash(strings.ReplaceAll(hook.Script, `\`, "/"))
@@ -59,6 +60,11 @@ func arguments(c Call, folders folders) ([]string, error) {
 		command = hook.Run
 	}
 	return dispatch.CommandArgv(m, anchor(command))
+}
+
+// overrideOn returns the command that replaces a hook's Run on an OS, or "".
+func overrideOn(system string, hook schemas.PortableHook) string {
+	return map[string]string{"windows": hook.Windows, "darwin": hook.Darwin, "linux": hook.Linux}[system]
 }
 
 // relativeProgram returns the first word of a command, without quotes, and whether it starts with ./ or ../.

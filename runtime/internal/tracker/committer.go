@@ -29,6 +29,8 @@ func readAgentShell(c *checkpoint, editor *schemas.Editor) agentShell {
 // mayBelongTo reports whether the shell may be that of a call.
 func (s agentShell) mayBelongTo(call *linedb.Call, tree linedb.Tree) bool {
 	switch {
+	case call.DeniedAt != 0:
+		return false
 	case s.isInside && call.IsTurn:
 		return true
 	case !call.IsSweep() || call.Author.Editor != s.editor.Name:

@@ -36,6 +36,9 @@ func clip(name string) string { return name[:min(len(name), 200)] }
 // recordHeard notes that the hooks of a call's conversation fire. An event with no call is a bare hook's,
 // which serves every editor.
 func recordHeard(tx *linedb.Tx, event payload.Event, now time.Time) {
+	if event.Call != nil && event.Call.Relayed {
+		return
+	}
 	recordConversation(tx, event, now)
 	if event.Call == nil {
 		recordConversation(tx, payload.Event{}, now)

@@ -42,6 +42,7 @@ func (t *Tracker) BeginSweep(event payload.Event, sweep Sweep) error {
 	return t.Transact(func(s *Session) error {
 		s.Tx.Markers.RemoveOnCommit(held)
 		recordHeard(s.Tx, event, t.repo.Now)
+		inheritDenial(opened, s.calls.find(opened.Key))
 		// The same call begins again after a refusal, and what was typed in between is not its own.
 		s.calls.drop(opened.Key)
 		if err := s.observeTrees(sweep.Trees); err != nil {
