@@ -167,15 +167,21 @@ func release(call *linedb.Call, changeKey string) {
 	}
 }
 
-func (o *openCalls) save() {
+// takeWithoutEnd serves the calls for which no further event will come. They take their lines as those are found.
+func (o *openCalls) takeWithoutEnd() {
 	for _, call := range o.list {
-		if call.LostAt != 0 {
-			o.take(call) // No end will come, so it takes its lines as they are found.
-		}
-		if call.AwaitsSave && len(call.Offered) > 0 {
+		switch {
+		case call.LostAt != 0:
+			o.take(call)
+		case call.AwaitsSave && len(call.Offered) > 0:
 			o.end(call)
-		} else {
-			o.tx.Calls.Put(call)
 		}
+	}
+}
+
+func (o *openCalls) save() {
+	o.takeWithoutEnd()
+	for _, call := range o.list {
+		o.tx.Calls.Put(call)
 	}
 }

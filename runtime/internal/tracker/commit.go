@@ -39,6 +39,7 @@ func (s *Session) ObserveCommit(tree *workspace.Worktree, commit *gitop.Commit) 
 	if under != nil {
 		s.calls.take(under)
 	}
+	s.calls.takeWithoutEnd()
 	committed := markCommittedFiles(c, commit.Diffs[0])
 	for _, call := range c.calls {
 		noteCounted(c, call, commit.Diffs, committed)
