@@ -28,19 +28,28 @@ type Sources struct {
 	UserSettings  string // the user's settings, where Files.Settings names another file
 	LocalFromRoot bool   // the git root's Files.Local also loads from below and from worktrees
 	MainCheckout  bool   // a linked worktree's Files.Dir has the main checkout's hooks, and its own settings
+	// DropIns is the folder, in the user's and the project's, in or below which every JSON file holds hooks.
+	DropIns string
+	// Project and User list the further settings files that may hold hooks.
+	Project, User []string
+	// BorrowsProjectOnly is set if it runs only a project's hooks from the editor in Rules.AlsoRuns.
+	BorrowsProjectOnly bool
 	// Manifests, if set, makes every folder beside x7's own plugin a plugin if it holds one of them.
 	Manifests []string
 }
 
 // Loading adds to Rules what makes an editor drop a file or skip an entry.
 type Loading struct {
-	AcceptsEmpty bool
-	Unconfirmed  bool // nobody has seen what it does with a BOM or a comment
-	Fatal        bool // it does not start with a file that it cannot parse
-	StrictUTF8   bool // a byte that is not UTF-8 drops the file
-	UniqueKeys   bool // a known key given twice drops the file; otherwise the last wins
-	RefusesLinks bool // a project file is dropped if a symlink below the project's folder leads to it
-	NullHidesAll bool // a null Shape.HooksKey also stops the hooks of earlier files
+	AcceptsEmpty    bool
+	Unconfirmed     bool // nobody has seen what it does with a BOM or a comment
+	Fatal           bool // it does not start with a file that it cannot parse
+	StrictUTF8      bool // a byte that is not UTF-8 drops the file
+	UniqueKeys      bool // a known key given twice drops the file; otherwise the last wins
+	RefusesLinks    bool // a project file is dropped if a symlink below the project's folder leads to it
+	NullHidesAll    bool // a null Shape.HooksKey also stops the hooks of earlier files
+	NeedsNoVersion  bool // a file without Shape.Version loads
+	AcceptsGroups   bool // it also reads groups, though its Shape has none
+	ReplacesBadJSON bool // it sets aside a file that it cannot parse, and starts a new one
 	// A malformed entry drops the file: under any event if Strict, else under StrictEvents.
 	Strict       bool
 	StrictEvents []string
@@ -61,6 +70,7 @@ type Switch struct {
 	Path, Former string // Former is an old name, which Path overrides
 	Off          bool   // the value that turns them off
 	Sticky       bool   // no project file overrules the user's Off; otherwise the last file wins
+	BesideEvents bool   // Path starts at the object that holds the events
 	Names        string // a list of hooks to skip, by "name" or else by command
 	// Plugins is an object in which false turns off the plugin whose key is its name and PluginSuffix.
 	Plugins, PluginSuffix string
@@ -72,6 +82,7 @@ type FolderTrust struct {
 	Beside  bool   // it lies in the home folder, unless Files.UserDirVar is set
 	FileVar string // a variable that replaces its path
 	// Table is the object keyed by folder, and Key the verdict within an entry; "" for the whole.
+	// A Table that is a list holds the trusted folders.
 	Table, Key string
 
 	Trusted, TrustsParent, Distrusted string // verdicts
@@ -79,6 +90,7 @@ type FolderTrust struct {
 	Inherited bool            // a verdict covers all folders below; otherwise a repository at most
 	StopsUser bool            // the user's own hooks also wait for it
 	Switch    string          // a setting of the user's that, if false, trusts every folder
+	OptIn     bool            // every folder is trusted unless Switch is true and the record distrusts it
 	Overrides map[string]bool // NAME=value settings that decide; distrust wins
 	Remedy    string
 }
@@ -99,13 +111,15 @@ type HashedField struct {
 	Events  []string // if set, it counts on these alone
 }
 
-// Matchers describes a matcher dialect. An empty matcher and * match everything in all of them.
+// Matchers describes a matcher dialect. An empty matcher and * match everything, unless NoWildcard is set.
 type Matchers struct {
 	// A matcher of letters, digits, _ and ListChars alone is a list of whole names; "" if none is.
 	ListChars string
 	// JavaScript is set for that language's regexes, and clear for Rust's, which lack look-around.
 	JavaScript   bool
 	ExactOffTool bool // on events other than a tool's, a matcher is one exact value
+	Anchored     bool // a regex must match the whole name
+	NoWildcard   bool // an empty matcher and * match no tool, on the events in Events.Portable
 	BadMatchAll  bool // an invalid regex matches everything, not nothing
 }
 
@@ -121,6 +135,9 @@ type Process struct {
 	Replaces      map[string]string    // what Rules.Placeholders become, in terms of $CWD, $HOME, $PLUGIN, $DATA and $SEP
 	ReplacesEnv   string               // the start of a placeholder that goes on NAME}
 	ArgsKey       string               // handler field: run the command with these arguments and no shell
+	ProgramKey    string               // handler field that names the program for ArgsKey, if that is not the command
+	POSIXKey      string               // handler field that replaces the command outside Windows
+	TimeoutAlias  string               // another name for the timeout's field
 	ShellKey      string               // handler field that may ask for "powershell"
 	EnvKey        string               // handler field with more variables
 	ConditionKey  string               // handler field that narrows the matcher further

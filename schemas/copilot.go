@@ -44,6 +44,7 @@ func copilot() *Editor {
 		},
 		Tools: Tools{
 			Edit: []string{"create", "edit", "apply_patch"}, Shell: []string{"bash", "powershell"},
+			Aliases:  map[string][]string{"Bash": {"bash"}, "Write": {"create"}, "Edit": {"edit", "apply_patch"}},
 			mcpInfix: "-", // An MCP tool is called SERVER-TOOL.
 			Input: ToolInput{
 				Path: []string{"path"}, Content: []string{"file_text"}, Old: []string{"old_str"}, New: []string{"new_str"},
@@ -146,8 +147,13 @@ func copilotConduct() Conduct {
 	}
 	return Conduct{
 		Version: "1.0.102",
+		Sources: Sources{
+			DropIns: "hooks", Project: []string{"copilot/settings.json", "copilot/settings.local.json"}, User: []string{"settings.json"},
+			BorrowsProjectOnly: true,
+		},
 		Managed: Managed{Overrides: []string{"policy.d/*.json"}, IgnoresUserSwitch: true},
 		Loading: Loading{
+			NeedsNoVersion: true, AcceptsGroups: true, Group: []Field{optional("matcher", "string"), mandatory("hooks", "array")},
 			Handlers: map[string][]Field{
 				"command": plus(handler, optional("command", "string"), optional("bash", "string"), optional("powershell", "string"),
 					optional("exec", "string"), optional("args", "array"), optional("cwd", "string"), optional("env", "object")),
@@ -155,9 +161,14 @@ func copilotConduct() Conduct {
 				"http":   plus(handler, mandatory("url", "string"), optional("headers", "object"), optional("allowedEnvVars", "array")),
 			},
 		},
-		Switch:   Switch{Path: "disableAllHooks", Off: true},
-		Matchers: Matchers{JavaScript: true},
+		Switch: Switch{Path: "disableAllHooks", Off: true},
+		Folders: &FolderTrust{
+			File: "config.json", Table: "trustedFolders", Inherited: true, Overrides: map[string]bool{"COPILOT_ALLOW_ALL=true": true},
+			Remedy: "Start copilot here and trust the folder when it asks, or pass --trust-folder. VS Code has its own trust.",
+		},
+		Matchers: Matchers{JavaScript: true, Anchored: true, NoWildcard: true},
 		Process: Process{
+			POSIXKey: "bash", ProgramKey: "exec", ArgsKey: "args", TimeoutAlias: "timeout",
 			Shell: "bash", Timeout: 30 * time.Second, EnvKey: "env", Variables: []string{"COPILOT_PROJECT_DIR", "CLAUDE_PROJECT_DIR"},
 		},
 		Exchanges: copilotExchanges(),
@@ -186,12 +197,21 @@ func copilotExchanges() map[string]Exchange {
 		Input:   plus(session, sent("stopReason", "string", `"end_turn"`), sent("stop_hook_active", "boolean", "false")),
 		Rulings: []Ruling{{If: "decision", Is: "block", Verdict: Continue, Reason: "reason"}},
 	}
+	styled := claudeStyleExchanges(nil, []Call{
+		{"Bash", sampleCommand, result}, {"Write", calls[1].Input, result}, {"Edit", calls[2].Input, result},
+	})["PreToolUse"]
 	return map[string]Exchange{
+		"PreToolUse": {
+			Input: styled.Input, Subject: styled.Subject, Calls: styled.Calls,
+			Rulings: slices.Concat(permits, styled.Rulings), Blocked: Deny, AnyStatusBlocks: true,
+		},
 		"":                    {Input: session},
 		"sessionStart":        {Input: plus(session, sent("source", "string", `"new"`), usual("initialPrompt", "string", samplePrompt)), Rulings: adds},
 		"sessionEnd":          {Input: plus(session, sent("reason", "string", `"complete"`))},
 		"userPromptSubmitted": {Input: plus(session, sent("prompt", "string", samplePrompt)), Rulings: adds},
-		"preToolUse":          {Input: tool, Subject: "toolName", Calls: calls, Rulings: slices.Concat(permits, adds), Blocked: Deny},
+		"preToolUse": {
+			Input: tool, Subject: "toolName", Calls: calls, Rulings: slices.Concat(permits, adds), Blocked: Deny, AnyStatusBlocks: true,
+		},
 		"postToolUse": {
 			Input: plus(tool, mandatory("toolResult", "object")), Subject: "toolName", Calls: calls, Result: "toolResult", Rulings: adds,
 		},

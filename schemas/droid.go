@@ -77,6 +77,7 @@ func droidConduct() Conduct {
 			Group:    []Field{optional("matcher", "string"), optional("commandRegex", "string"), mandatory("hooks", "array")},
 			Handlers: map[string][]Field{"command": {mandatory("command", "string"), optional("timeout", "number")}},
 		},
+		Switch:   Switch{Path: "hooksDisabled", Off: true, BesideEvents: true},
 		Matchers: Matchers{JavaScript: true},
 		Process: Process{
 			Shell: "/bin/sh", Wanders: true, Timeout: time.Minute,

@@ -108,6 +108,14 @@ type Shape struct {
 	WindowsShell Shell // elsewhere every editor runs a POSIX shell
 }
 
+// UnitOf returns the unit in which the editor reads a timeout.
+func (s Shape) UnitOf(timeout float64) time.Duration {
+	if s.SecondsBelow > 0 && timeout < float64(s.SecondsBelow) {
+		return time.Second
+	}
+	return s.TimeoutUnit
+}
+
 // HookKeys names the members of an editor's hooks file.
 type HookKeys struct {
 	// Type, Command and Timeout are fields of a handler. Type is written only if the Shape is Typed.

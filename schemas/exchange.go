@@ -14,8 +14,10 @@ type Exchange struct {
 	Reply   []Field
 	Rulings []Ruling // the first that applies decides
 	Blocked Verdict  // what status 2 means; "" if it is a failure like any other
-	Text    Verdict  // what plain text with status 0 means; "" if nothing
-	Invalid Verdict  // what any output but a valid reply means; "" if Text and the usual rules apply
+	// AnyStatusBlocks is set if every status but 0 means what status 2 does.
+	AnyStatusBlocks bool
+	Text            Verdict // what plain text with status 0 means; "" if nothing
+	Invalid         Verdict // what any output but a valid reply means; "" if Text and the usual rules apply
 }
 
 // Field describes one member of a JSON document.

@@ -78,15 +78,21 @@ func qwenConduct() Conduct {
 			Defaults: []string{"system-defaults.json"}, Overrides: []string{"settings.json"}, OverrideVar: "QWEN_CODE_SYSTEM_SETTINGS_PATH",
 		},
 		Loading: Loading{
-			NotEvents: []string{"enabled", "disabled", "notifications"},
-			Group:     []Field{optional("matcher", "string|null"), mandatory("hooks", "array"), optional("sequential", "")},
+			ReplacesBadJSON: true,
+			NotEvents:       []string{"enabled", "disabled", "notifications"},
+			Group:           []Field{optional("matcher", "string|null"), mandatory("hooks", "array"), optional("sequential", "")},
 			Handlers: map[string][]Field{
 				"command": plus(handler, mandatory("command", "string")),
 				"http":    plus(handler, mandatory("url", "string"), optional("headers", "object"), optional("allowedEnvVars", "array")),
 				"prompt":  plus(handler, mandatory("prompt", "string"), optional("model", "string")),
 			},
 		},
-		Switch:   Switch{Path: "disableAllHooks", Off: true},
+		Switch: Switch{Path: "disableAllHooks", Off: true},
+		Folders: &FolderTrust{
+			File: "trustedFolders.json", Trusted: "TRUST_FOLDER", TrustsParent: "TRUST_PARENT", Distrusted: "DO_NOT_TRUST",
+			Inherited: true, Switch: "security.folderTrust.enabled", OptIn: true,
+			Remedy: "Start qwen here and trust the folder.",
+		},
 		Matchers: Matchers{JavaScript: true},
 		Process: Process{
 			Shell: "bash", Timeout: time.Minute, EnvKey: "env", ShellKey: "shell", RunsOnce: true,

@@ -48,8 +48,6 @@ type SystemFiles struct {
 	Hooks string
 	// Settings is the JSON file that takes `settings:`; "" if there is none.
 	Settings string
-	// HooksKey, if set, replaces Shape.HooksKey in these files.
-	HooksKey string
 	// Pin, if set, keeps users from switching hooks off.
 	Pin *Pin
 }
@@ -69,7 +67,6 @@ func (e *Editor) AtSystemScope() *Editor {
 	scoped, system := *e, e.Files.System
 	scoped.Files.Hooks, scoped.Files.Settings, scoped.Files.Local = system.Hooks, system.Settings, ""
 	scoped.Files.Overriding = nil
-	scoped.Shape.HooksKey = cmp.Or(system.HooksKey, e.Shape.HooksKey)
 	return &scoped
 }
 

@@ -209,6 +209,9 @@ func (r *renderer) matcher(h declaredHook, event string) string {
 		}
 		return ""
 	}
+	if h.Matcher == "*" && r.editor.Conduct().Matchers.NoWildcard {
+		return ""
+	}
 	if len(h.Tools) == 0 {
 		return h.Matcher
 	}

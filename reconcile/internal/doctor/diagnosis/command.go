@@ -23,7 +23,7 @@ type commandChecker struct {
 
 func (c commandChecker) check(h *survey.Hook) {
 	if strings.TrimSpace(h.Command) == "" {
-		c.report.AddForHook(h, h.Field("command"), finding.EmptyCommand, finding.Error,
+		c.report.AddForHook(h, h.WrittenCommand(), finding.EmptyCommand, finding.Error,
 			"The command is empty, so the hook does nothing.", "Write a command, or remove the handler.")
 		return
 	}
@@ -56,13 +56,13 @@ func (c commandChecker) reportObstacle(h *survey.Hook, call programCall, found o
 	severity, effect := finding.Error, ""
 	if call.hasFallback || found.code == finding.InteractivePath {
 		severity = finding.Warning
-	} else if c.workspace.Conduct.Process.AnyStatus && h.Exchange().Blocked != "" {
+	} else if h.Exchange().AnyStatusBlocks || (c.workspace.Conduct.Process.AnyStatus && h.Exchange().Blocked != "") {
 		effect = fmt.Sprintf(" %s takes the shell's complaint for a refusal, so this blocks every %s.", c.workspace.Editor.Title, h.Event)
 	}
 	if found.code == finding.Launcher {
 		h.Stop(found.code) // The command's fallback does nothing useful.
 	}
-	c.report.AddForHook(h, h.Field("command"), found.code, severity, found.cause+"."+effect, found.fix)
+	c.report.AddForHook(h, h.WrittenCommand(), found.code, severity, found.cause+"."+effect, found.fix)
 }
 
 // callsWithoutPOSIXShell returns the program that a hook starts directly, or through PowerShell or cmd.
@@ -87,7 +87,7 @@ func callsWithoutPOSIXShell(launch survey.Launch) []programCall {
 
 // checkPOSIXCommand reports what the shell would trip over, and returns what the hook is sure to start.
 func (c commandChecker) checkPOSIXCommand(h *survey.Hook, launch survey.Launch) []programCall {
-	at := h.Field("command")
+	at := h.WrittenCommand()
 	calls, variables, err := readCalls(launch.Machine, command.Unwrap(launch.Command))
 	if shell := filepath.Base(launch.POSIXShell); err != nil && slices.Contains([]string{"sh", "bash", "dash"}, shell) {
 		c.report.AddForHook(h, at, finding.BadSyntax, finding.Warning, fmt.Sprintf("The command does not look valid to %s: %v.", shell, err),
@@ -145,7 +145,7 @@ func (c commandChecker) checkRelativePaths(h *survey.Hook, calls []programCall) 
 			path, found = relativeProgram(call)
 		}
 		if found && !call.hasFixedDir {
-			c.report.AddForHook(h, h.Field("command"), finding.RelativePath, finding.Warning,
+			c.report.AddForHook(h, h.WrittenCommand(), finding.RelativePath, finding.Warning,
 				fmt.Sprintf("The path %.200s is relative, so the hook breaks when %s starts it in another folder.", path.written, editor.Title),
 				"Start the path with "+start+".")
 			return

@@ -35,7 +35,7 @@ func Examine(m schemas.Machine, editor *schemas.Editor) *survey.Survey {
 		h.Stop(matcherFaults[h.Group])
 		fields.checkTimeout(h)
 		fields.checkAsync(h)
-		if h.Type == survey.CommandType && h.Field("command").Kind() == jsonedit.String {
+		if h.Type == survey.CommandType && h.WrittenCommand().Kind() == jsonedit.String {
 			commands.check(h)
 		}
 	}
@@ -56,7 +56,9 @@ func hooksOfOtherEditor(s *survey.Survey) []*survey.Hook {
 	m := w.Machine
 	m.Dir = w.Project
 	hooks := survey.Take(m, schemas.EditorNamed(w.Editor.Rules.AlsoRuns)).Hooks
-	return slices.DeleteFunc(hooks, func(h *survey.Hook) bool { return h.Source.Scope == survey.SystemScope })
+	return slices.DeleteFunc(hooks, func(h *survey.Hook) bool {
+		return h.Source.Scope == survey.SystemScope || (h.Source.Scope == survey.UserScope && w.Conduct.Sources.BorrowsProjectOnly)
+	})
 }
 
 // fieldChecker judges the fields of a hook other than its command.
@@ -68,8 +70,13 @@ type fieldChecker struct {
 // checkMatcher returns the code of a fault for which the matcher can select nothing, or "".
 func (c fieldChecker) checkMatcher(h *survey.Hook) (stoppedBy string) {
 	at, text, title := h.WrittenMatcher(), h.WrittenMatcher().Text(), c.workspace.Editor.Title
+	isWildcard := text == "" || text == "*"
 	switch m := h.Matcher(); {
-	case text == "" || text == "*":
+	case isWildcard && at != nil && c.workspace.Conduct.Matchers.NoWildcard && c.workspace.Editor.Events.PortableName(h.Event).IsAboutTool():
+		c.report.AddForHook(h, at, finding.NeverMatches, finding.Error,
+			fmt.Sprintf("To %s the matcher %q matches no tool, so the hook never runs.", title, text), "Remove the matcher.")
+		return finding.NeverMatches
+	case isWildcard:
 	case h.IgnoresMatcher():
 		c.report.AddForHook(h, at, finding.IgnoredMatcher, finding.Warning,
 			fmt.Sprintf("%s has the matcher %.80q, but %s ignores matchers on this event, and runs the hook every time.", h.Event, text, title),
@@ -144,16 +151,16 @@ func (c fieldChecker) intendedTool(name string, tools []string) string {
 }
 
 func (c fieldChecker) checkTimeout(h *survey.Hook) {
-	at, shape, title := h.Field("timeout"), c.workspace.Editor.Shape, c.workspace.Editor.Title
+	at, shape, title := h.WrittenTimeout(), c.workspace.Editor.Shape, c.workspace.Editor.Title
 	units, err := strconv.ParseFloat(at.JSON(), 64)
-	if at == nil || at.Kind() == jsonedit.Null || h.IsMalformed("timeout") {
+	if at == nil || at.Kind() == jsonedit.Null || h.IsMalformed(at.Key()) {
 		return
 	}
-	seconds, limit := units*shape.TimeoutUnit.Seconds(), c.workspace.Conduct.Process.Limits[h.Event].Max
+	seconds, limit := units*shape.UnitOf(units).Seconds(), c.workspace.Conduct.Process.Limits[h.Event].Max
 	report := func(severity, message, fix string) {
 		c.report.AddForHook(h, at, finding.BadTimeout, severity, message, fix)
 	}
-	switch inSeconds := shape.TimeoutUnit == time.Second; {
+	switch inSeconds := shape.UnitOf(units) == time.Second; {
 	case err != nil:
 		report(finding.Warning, fmt.Sprintf("The timeout is %s, where %s expects a number of %s.", at.Kind(), title, survey.TimeoutUnitName(c.workspace.Editor)), "Write a number, without quotes.")
 	case units == 0 && shape.WholeTimeout && inSeconds:

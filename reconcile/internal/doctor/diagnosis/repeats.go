@@ -93,7 +93,7 @@ func portableJobOf(h *survey.Hook) job {
 }
 
 func reportRepeat(report *survey.Report, h, first *survey.Hook, how string) {
-	report.AddForHook(h, h.Field("command"), finding.RunsTwice, finding.Warning,
+	report.AddForHook(h, h.WrittenCommand(), finding.RunsTwice, finding.Warning,
 		fmt.Sprintf("This hook runs twice: %s at %s:%d does the same%s.", first.ID, first.Source.Path, first.Source.Line(first.Handler), how),
 		"Remove one of the two, or make the command safe to repeat.")
 }

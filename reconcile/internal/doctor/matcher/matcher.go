@@ -49,6 +49,9 @@ func Read(dialect schemas.Matchers, text string, onTool bool) Matcher {
 		return Matcher{Names: append([]string{}, names...)}
 	}
 	regex, invalid := compile(dialect, text)
+	if regex != nil && dialect.Anchored {
+		regex, invalid = compile(dialect, "^(?:"+text+")$")
+	}
 	return Matcher{All: invalid != "" && dialect.BadMatchAll, Invalid: invalid, regex: regex}
 }
 

@@ -107,7 +107,7 @@ func (e eventLoader) reportSkipped(at *jsonedit.Node, code, cause, fix string) {
 func (e eventLoader) checkFields(entry *jsonedit.Node, fields []schemas.Field) (firstCode string) {
 	for _, misfit := range conform.Check(entry, fields) {
 		code, fix := finding.Malformed, correctIt
-		if misfit.Path == "timeout" {
+		if misfit.Path == e.file.workspace.Editor.Shape.Keys.Timeout {
 			code = finding.BadTimeout
 			fix = "Write a whole number of " + TimeoutUnitName(e.file.workspace.Editor) + ", without quotes."
 		} else if misfit.At == entry {
@@ -135,6 +135,9 @@ func (e eventLoader) loadEntry(index int, entry *jsonedit.Node) {
 	wantsGroup := e.file.workspace.Editor.Shape.Grouped
 	groupFields := e.file.workspace.Conduct.Loading.Group
 	handlers, hasCommand := entry.Member("hooks"), entry.Member("command") != nil
+	if e.file.workspace.Conduct.Loading.AcceptsGroups && e.file.source.Scope != SystemScope {
+		wantsGroup = handlers.Kind() == jsonedit.List
+	}
 	switch {
 	case !wantsGroup && handlers.Kind() == jsonedit.List && !hasCommand:
 		e.reportMalformed(entry, finding.Malformed, `an entry is a group with "hooks", where a handler is needed`,
@@ -173,7 +176,7 @@ func (e eventLoader) loadHandler(position string, group, handler *jsonedit.Node,
 		ID: source.Scope + ":" + e.name + ":" + position, Workspace: w, Source: source, Event: e.name, position: position,
 		Group: group, Handler: handler, Type: CommandType, StoppedBy: stoppedBy,
 	}
-	h.Command = cmp.Or(h.Field(shape.CommandKeys[w.Machine.OS]).Text(), h.Field("command").Text())
+	h.Command = h.WrittenCommand().Text()
 	source.Hooks = append(source.Hooks, h)
 	if slices.Contains(shape.HandlerKeys, "type") {
 		h.Type = cmp.Or(h.Field("type").Text(), CommandType)
@@ -199,10 +202,15 @@ func (e eventLoader) checkHandler(h *Hook) {
 		h.Stop(code)
 		e.checkKeys(h.Handler, append(fieldPaths(fields), editor.Shape.HandlerKeys...))
 	}
-	units, err := strconv.ParseFloat(h.Field("timeout").JSON(), 64)
+	hasCommand := h.WrittenCommand() != nil || h.Field(editor.Shape.CommandKeys["windows"]) != nil
+	if h.Type == CommandType && h.StoppedBy == "" && !hasCommand {
+		h.Stop(finding.Malformed)
+		e.reportMalformed(h.Handler, finding.Malformed, "it has no command", `Add "command".`)
+	}
+	units, err := strconv.ParseFloat(h.WrittenTimeout().JSON(), 64)
 	maxUnits := float64(editor.Shape.MaxTimeout / editor.Shape.TimeoutUnit)
 	if err == nil && maxUnits > 0 && (units > maxUnits || units == 0) {
-		e.reportMalformed(h.Field("timeout"), finding.BadTimeout, fmt.Sprintf("a timeout is not between 1 and %g %s", maxUnits, TimeoutUnitName(editor)),
+		e.reportMalformed(h.WrittenTimeout(), finding.BadTimeout, fmt.Sprintf("a timeout is not between 1 and %g %s", maxUnits, TimeoutUnitName(editor)),
 			"Keep within that, and do long work in the background.")
 	}
 	if forbidden := editor.Rules.ForbiddenInCommand; forbidden != "" && strings.Contains(h.Command, forbidden) {

@@ -9,6 +9,7 @@ import (
 	"github.com/x7-code-line/x7/reconcile/internal/conform"
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
+	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -80,7 +81,7 @@ func (t folderTrust) trusts(folder string) bool {
 			return trusted
 		}
 	}
-	return false
+	return t.rules.OptIn
 }
 
 // forcedByEnvironment returns what the editor's variables decide. Where they disagree, distrust wins.
@@ -99,19 +100,31 @@ func (t folderTrust) forcedByEnvironment() (trusted, isForced bool) {
 // isSwitchedOff reports whether the user or an administrator has told the editor to trust every folder.
 func (t folderTrust) isSwitchedOff() bool {
 	given := slices.DeleteFunc(findSettings(t.sources, t.rules.Switch), func(s setting) bool { return s.source.Folder != "" })
-	return len(given) > 0 && given[len(given)-1].value.JSON() == "false"
+	if len(given) == 0 {
+		return t.rules.OptIn
+	}
+	return given[len(given)-1].value.JSON() == "false"
 }
 
 // recordedFolders returns the folders that the record names, and whether it trusts each.
 func (t folderTrust) recordedFolders() map[string]bool {
 	recorded := map[string]bool{}
-	for _, entry := range conform.At(t.record.Root, t.rules.Table).Children() {
+	table := conform.At(t.record.Root, t.rules.Table)
+	isList := table.Kind() == jsonedit.List
+	for _, entry := range table.Children() {
 		folder := filepath.FromSlash(entry.Key())
+		if isList {
+			folder = filepath.FromSlash(entry.Text())
+		}
 		if !filepath.IsAbs(folder) {
 			continue
 		}
 		if t.rules.Inherited && disk.Exists(folder) {
 			folder = schemas.RealPath(folder)
+		}
+		if isList {
+			recorded[t.keyFor(folder)] = true
+			continue
 		}
 		switch conform.Word(conform.At(entry, t.rules.Key)) {
 		case "": // This case comes first because a description leaves the values that its editor lacks empty.

@@ -81,6 +81,26 @@ func (h *Hook) HasOwnExchange() bool {
 // WrittenMatcher returns the hook's matcher as it stands in the file.
 func (h *Hook) WrittenMatcher() *jsonedit.Node { return h.Group.Member("matcher") }
 
+// WrittenCommand returns the field that holds the hook's command on this operating system, or nil.
+func (h *Hook) WrittenCommand() *jsonedit.Node {
+	shape, process, system := h.Workspace.Editor.Shape, h.Workspace.Conduct.Process, h.Workspace.Machine.OS
+	overrides := []string{process.ProgramKey, shape.CommandKeys[system]}
+	if system != "windows" {
+		overrides = append(overrides, process.POSIXKey)
+	}
+	for _, key := range overrides {
+		if h.Field(key).Text() != "" {
+			return h.Field(key)
+		}
+	}
+	return h.Field(shape.Keys.Command)
+}
+
+// WrittenTimeout returns the hook's timeout as it stands in the file, or nil.
+func (h *Hook) WrittenTimeout() *jsonedit.Node {
+	return cmp.Or(h.Field(h.Workspace.Editor.Shape.Keys.Timeout), h.Field(h.Workspace.Conduct.Process.TimeoutAlias))
+}
+
 // IgnoresMatcher reports whether a matcher has no effect on the hook's event.
 func (h *Hook) IgnoresMatcher() bool {
 	return slices.Contains(h.Workspace.Editor.Events.IgnoreMatcher, h.Event)
@@ -112,7 +132,7 @@ func (h *Hook) ToolNames() []string {
 func (h *Hook) Timeout() time.Duration {
 	shape, process := h.Workspace.Editor.Shape, h.Workspace.Conduct.Process
 	limit := process.Limits[h.Event]
-	units, err := strconv.ParseFloat(conform.Word(h.Field("timeout")), 64)
+	units, err := strconv.ParseFloat(conform.Word(h.WrittenTimeout()), 64)
 	if err != nil || math.IsNaN(units) {
 		return cmp.Or(limit.Default, process.Timeout)
 	}
@@ -120,7 +140,7 @@ func (h *Hook) Timeout() time.Duration {
 		units = max(units, 1)
 	}
 	longest := cmp.Or(limit.Max, shape.MaxTimeout, math.MaxInt64/2)
-	return time.Duration(min(max(units, 0)*float64(shape.TimeoutUnit), float64(longest)))
+	return time.Duration(min(max(units, 0)*float64(shape.UnitOf(units)), float64(longest)))
 }
 
 // StartsBesideItsFile reports whether the hook starts in the folder of its file, and not in the project.

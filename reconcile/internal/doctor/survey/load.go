@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -45,6 +46,7 @@ func (f fileLoader) load() {
 		return
 	}
 	f.checkTopLevel()
+	f.checkOwnSwitch()
 	if events := f.workspace.eventsOf(source); events.Kind() == jsonedit.Object {
 		nativeEvents := f.workspace.Editor.Events.Native()
 		f.reportRepeatedKeys(events, nativeEvents)
@@ -62,6 +64,8 @@ func (f fileLoader) drop(line int, code, cause, fix string) {
 	effect := " ignores the whole file: "
 	if f.workspace.faultIsFatal(f.source, code) {
 		effect = " does not start with this file: "
+	} else if code == finding.BadJSON && f.workspace.Conduct.Loading.ReplacesBadJSON {
+		effect = " sets this file aside when it starts, and goes on with an empty one: "
 	}
 	f.report.addAtLine(f.source.Path, line, code, finding.Error, f.workspace.Editor.Title+effect+cause+".", fix)
 	f.source.DroppedBy = cmp.Or(f.source.DroppedBy, code)
@@ -187,10 +191,7 @@ func (f fileLoader) checkTopLevel() {
 	if hooksKey == "" {
 		return
 	}
-	if version := root.Member("version"); editor.Shape.Version != 0 && version.Kind() != jsonedit.Number {
-		f.dropAt(cmp.Or(version, root), finding.Malformed, `it has no numeric "version"`,
-			fmt.Sprintf(`Write "version": %d at the top level.`, editor.Shape.Version))
-	}
+	f.checkVersion()
 	f.reportRepeatedKeys(root, append([]string{hooksKey}, editor.Rules.TopLevelKeys...))
 	for _, member := range lastOfEachKey(root) {
 		f.checkTopLevelKey(member)
@@ -200,6 +201,28 @@ func (f fileLoader) checkTopLevel() {
 		f.report.addAtValue(f.source, events, finding.Malformed, finding.Error,
 			fmt.Sprintf("%s finds no hooks here: %q is %s, where an object is needed.", editor.Title, hooksKey, events.Kind()),
 			"Key the hooks by event name.")
+	}
+}
+
+func (f fileLoader) checkVersion() {
+	root, shape := f.source.Root, f.workspace.Editor.Shape
+	version := root.Member(shape.Keys.Version)
+	fix := fmt.Sprintf(`Write %q: %d at the top level.`, shape.Keys.Version, shape.Version)
+	switch isOptional := f.workspace.Conduct.Loading.NeedsNoVersion; {
+	case shape.Version == 0 || shape.Migrates:
+	case isOptional && version != nil && !jsonedit.Equal(version.JSON(), strconv.Itoa(shape.Version)):
+		f.dropAt(version, finding.Malformed, fmt.Sprintf("its %q is not %d", shape.Keys.Version, shape.Version), fix)
+	case !isOptional && version.Kind() != jsonedit.Number:
+		f.dropAt(cmp.Or(version, root), finding.Malformed, fmt.Sprintf("it has no numeric %q", shape.Keys.Version), fix)
+	}
+}
+
+// checkOwnSwitch reports a drop-in that switches itself off.
+func (f fileLoader) checkOwnSwitch() {
+	rules := f.workspace.Conduct.Switch
+	value := conform.At(f.source.Root, rules.Path)
+	if f.source.isDropIn && value.JSON() == strconv.FormatBool(rules.Off) {
+		f.dropAt(value, finding.SwitchedOff, fmt.Sprintf("%s is %t", rules.Path, rules.Off), "Remove the setting.")
 	}
 }
 

@@ -26,6 +26,10 @@ type Source struct {
 	// DroppedBy is the code of the first finding for which the editor ignores the file.
 	DroppedBy string
 
+	// hides is set for one of the editor's Files.Overriding. It is the file whose events this one's hide.
+	hides *Source
+
+	isDropIn      bool  // The file is one of many in a folder, and its main switch concerns it alone.
 	settingsOnly  bool  // The editor takes no hooks from this file.
 	hooksOnly     bool  // The editor takes no settings from this file.
 	overrulesUser bool  // The file is machine-wide, and its settings win over every other file's.

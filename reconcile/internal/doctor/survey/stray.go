@@ -43,7 +43,11 @@ func (f strayFinder) warnIfStray(file, code, message, fix string) {
 		return
 	}
 	source := f.workspace.readQuietly(file)
-	for _, event := range f.workspace.eventsOf(source).Children() {
+	events := f.workspace.eventsOf(source)
+	if events == nil && f.workspace.Editor.Files.Overriding != nil {
+		events = source.Root // An overriding file has its events at the top level.
+	}
+	for _, event := range events.Children() {
 		if event.Kind() == jsonedit.List && len(event.Children()) > 0 {
 			f.reported[schemas.RealPath(file)] = true
 			f.report.addAtValue(source, event, code, finding.Warning, message, fix)

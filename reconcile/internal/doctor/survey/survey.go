@@ -28,6 +28,7 @@ func Take(m schemas.Machine, editor *schemas.Editor) *Survey {
 	}
 	reportStrayHooks(s)
 	reportMixedLayers(s)
+	checkHiddenEvents(s)
 	checkFolderTrust(s)
 	checkFatalFaults(s)
 	checkSwitches(s)

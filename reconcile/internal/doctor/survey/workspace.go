@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/x7-code-line/x7/reconcile/internal/conform"
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
@@ -134,11 +136,36 @@ func (w *Workspace) sourcesIn(dir, scope, folder string) []*Source {
 		return append(w.pluginSources(dir, folder), settings)
 	}
 	sources := []*Source{named(files.Hooks, scope)}
+	if dropIns := w.Conduct.Sources.DropIns; dropIns != "" {
+		sources = dropInSources(filepath.Join(dir, dropIns), scope, folder)
+	}
+	settingsFiles := w.Conduct.Sources.Project
+	if scope == UserScope {
+		settingsFiles = w.Conduct.Sources.User
+	}
+	for _, name := range settingsFiles {
+		sources = append(sources, named(name, scope))
+	}
+	if i := slices.IndexFunc(files.Overriding, func(name string) bool { return disk.Exists(filepath.Join(dir, name)) }); i >= 0 {
+		overriding := named(files.Overriding[i], scope)
+		overriding.hides = sources[0]
+		sources = append(sources, overriding)
+	}
 	if w.Conduct.Sources.Inline != "" {
 		sources = append(sources, named(w.Conduct.Sources.Inline, scope))
 	}
 	if files.Local != "" && scope != UserScope {
 		sources = append(sources, named(files.Local, LocalScope))
+	}
+	return sources
+}
+
+// dropInSources returns the JSON files in and below a folder.
+func dropInSources(dir, scope, folder string) []*Source {
+	names, _ := doublestar.Glob(os.DirFS(dir), "**/*.json", doublestar.WithNoFollow()) // The pattern is x7's own.
+	var sources []*Source
+	for _, name := range names {
+		sources = append(sources, &Source{Path: filepath.Join(dir, name), Scope: scope, Folder: folder, hooksOnly: true, isDropIn: true})
 	}
 	return sources
 }
@@ -200,7 +227,7 @@ func (w *Workspace) readUserTOML() *Source {
 
 // eventsOf returns the value in a file that holds the events.
 func (w *Workspace) eventsOf(source *Source) *jsonedit.Node {
-	return conform.At(source.Root, w.Editor.Shape.HooksKey)
+	return conform.At(source.Root, w.forSource(source).Editor.Shape.HooksKey)
 }
 
 // faultIsFatal reports whether the fault that a code names, in one file, costs the editor its whole configuration.
@@ -212,14 +239,16 @@ func (w *Workspace) faultIsFatal(source *Source, code string) bool {
 	return w.Conduct.Loading.Fatal || source.isTOML() || isBadManagedFile
 }
 
-// forSource returns the workspace with the editor as it reads one file. A machine-wide file may have a shape of its own.
+// forSource returns the workspace with the editor as it reads one file.
 func (w *Workspace) forSource(source *Source) *Workspace {
-	if source.Scope != SystemScope {
-		return w
+	reading := *w
+	switch {
+	case source.Scope == SystemScope:
+		reading.Editor = w.Editor.AtSystemScope()
+	case source.hides != nil:
+		reading.Editor = w.Editor.InOverridingFile()
 	}
-	machineWide := *w
-	machineWide.Editor = w.Editor.AtSystemScope()
-	return &machineWide
+	return &reading
 }
 
 // folderAndParents lists a folder and those above it, the nearest first.

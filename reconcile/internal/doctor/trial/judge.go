@@ -84,6 +84,9 @@ func (j judge) readStatus() {
 		j.fail("it printed nothing, where a hook with %q needs at least {}", j.process.FailKey)
 	case status == 0:
 		j.readOutput(reply)
+	case j.exchange.AnyStatusBlocks:
+		j.Outcome = j.exchange.Blocked
+		j.note("%s takes any status but 0 for this, a crash too, and does not tell the model why.", j.title)
 	case status != 2 && j.process.ReplyOnError && isObject(reply):
 		j.readOutput(reply)
 		if j.Outcome == schemas.NoDecision {
