@@ -28,8 +28,6 @@ type Sources struct {
 	UserSettings  string // the user's settings, where Files.Settings names another file
 	LocalFromRoot bool   // the git root's Files.Local also loads from below and from worktrees
 	MainCheckout  bool   // a linked worktree's Files.Dir has the main checkout's hooks, and its own settings
-	// DropIns is the folder, in the user's and the project's, in or below which every JSON file holds hooks.
-	DropIns string
 	// Project and User list the further settings files that may hold hooks.
 	Project, User []string
 	// BorrowsProjectOnly is set if it runs only a project's hooks from the editor in Rules.AlsoRuns.

@@ -12,7 +12,7 @@ func copilot() *Editor {
 	return &Editor{
 		Name: "copilot", Title: "GitHub Copilot", Program: "copilot",
 		Files: Files{
-			Dir: ".github", Hooks: "hooks/x7.json", Settings: "copilot/settings.json", UserSettings: "settings.json",
+			Dir: ".github", Hooks: "hooks/x7.json", DropIns: "hooks", Settings: "copilot/settings.json", UserSettings: "settings.json",
 			Signs:   []string{"hooks", "copilot", "copilot-instructions.md"},
 			UserDir: ".copilot", UserDirVar: "COPILOT_HOME", Loads: FromGitRoot,
 			System: SystemFiles{
@@ -148,7 +148,7 @@ func copilotConduct() Conduct {
 	return Conduct{
 		Version: "1.0.102",
 		Sources: Sources{
-			DropIns: "hooks", Project: []string{"copilot/settings.json", "copilot/settings.local.json"}, User: []string{"settings.json"},
+			Project: []string{"copilot/settings.json", "copilot/settings.local.json"}, User: []string{"settings.json"},
 			BorrowsProjectOnly: true,
 		},
 		Managed: Managed{Overrides: []string{"policy.d/*.json"}, IgnoresUserSwitch: true},

@@ -48,6 +48,8 @@ type Files struct {
 	// Overriding lists the names of a further hooks file, of which the first that exists is read. It holds
 	// its events at the top level, and each of them hides the same event in Hooks.
 	Overriding []string
+	// DropIns is the folder in and below which every JSON file holds hooks. Hooks is then x7's own file there.
+	DropIns string
 	// Signs is set where other tools use Dir too. It lists the names there that show this editor to be in use.
 	Signs []string
 

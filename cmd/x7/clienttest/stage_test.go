@@ -142,12 +142,12 @@ func (s *stage) wantCount(lines int) {
 	if got := s.run("git", "log", "-1", "--format=%(trailers:key=x7-ai-lines,valueonly)"); got != fmt.Sprint(lines) {
 		s.Fatalf("the trailer is %q, not %d, in\n%s", got, lines, s.run("git", "show"))
 	}
-	stats := gjson.Parse(s.x7("stats", "--json", "HEAD~..HEAD"))
+	stats := gjson.Parse(s.x7("count", "--json", "HEAD~..HEAD"))
 	if got, want := stats.Get("by_editor|@ugly").Raw, toJSON(object{s.agent.name: lines}); got != want {
 		s.Errorf("by_editor is %s, not %s", got, want)
 	}
-	if got, want := stats.Get("by_model|@ugly").Raw, toJSON(object{s.agent.model: lines}); s.agent.model != "" && got != want {
-		s.Errorf("by_model is %s, not %s", got, want)
+	if got, want := stats.Get("agents.#.model|@ugly").Raw, toJSON([]string{s.agent.model}); s.agent.model != "" && got != want {
+		s.Errorf("the models are %s, not %s", got, want)
 	}
 }
 

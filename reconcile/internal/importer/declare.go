@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/x7-code-line/x7/desired"
 	"github.com/x7-code-line/x7/reconcile/internal/jsonedit"
@@ -30,7 +29,7 @@ func verbatimConfig(hook userHook) schemas.HookConfig {
 		Events:  []string{editor.Name + ":" + hook.Event},
 		Run:     handler.Member(editor.Shape.Keys.Command).Text(),
 		Windows: commandOn("windows"), Darwin: commandOn("darwin"), Linux: commandOn("linux"),
-		Timeout: timeoutText(handler.Member(editor.Shape.Keys.Timeout).JSON(), editor.Shape.TimeoutUnit),
+		Timeout: timeoutText(handler.Member(editor.Shape.Keys.Timeout).JSON(), editor.Shape),
 	}
 	if !slices.Contains(editor.Events.IgnoreMatcher, hook.Event) {
 		config.Matcher = hook.Matcher
@@ -55,12 +54,12 @@ func extraFields(hook userHook) map[string]any {
 }
 
 // timeoutText spells a number of units as a duration, in seconds if they are whole. It returns "" for anything but a number.
-func timeoutText(number string, unit time.Duration) string {
+func timeoutText(number string, shape schemas.Shape) string {
 	units, err := strconv.ParseFloat(number, 64)
 	if err != nil {
 		return ""
 	}
-	milliseconds := int64(units*float64(unit.Milliseconds()) + 0.5)
+	milliseconds := int64(units*float64(shape.UnitOf(units).Milliseconds()) + 0.5)
 	if milliseconds%1000 == 0 {
 		return fmt.Sprint(milliseconds/1000, "s")
 	}

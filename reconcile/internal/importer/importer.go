@@ -50,6 +50,8 @@ type userHook struct {
 	mergedjson.UserHandler
 	editor desired.Editor
 	path   string
+	// staysUsers is set in a file that x7 never edits.
+	staysUsers bool
 }
 
 func (h userHook) contract() *schemas.Editor { return schemas.EditorNamed(h.editor.Name) }
@@ -120,6 +122,9 @@ func (im *importer) takeVerbatim() error {
 			if len(hook.GroupKeys) > 0 {
 				im.warn(hook, "is imported without its group's %s, which x7.yaml cannot hold and which stays in this file", strings.Join(hook.GroupKeys, ", "))
 			}
+			if hook.staysUsers {
+				im.warn(hook, "also stays in this file, which x7 never edits: delete it there and apply, so that x7.yaml alone decides")
+			}
 			taken = mergeEvents(taken, declared)
 		}
 	}
@@ -169,34 +174,52 @@ func (im *importer) takePortable() error {
 	return nil
 }
 
-// userHooks returns the undeclared commands that every one of an editor's hooks files has, and those files.
+// userHooks returns the undeclared commands that every one of an editor's folders has, and the files in those.
 func (im *importer) userHooks(config *desired.State, editor desired.Editor) ([]userHook, []planner.Preview, error) {
 	if schemas.EditorNamed(editor.Name).Shape.Plugin != "" {
 		return nil, nil, nil
 	}
-	files, err := planner.PreviewHooksFiles(im.options.Machine, config, im.base, editor)
+	folders, err := planner.PreviewHooksFiles(im.options.Machine, config, im.base, editor)
 	if err != nil {
 		return nil, nil, err
 	}
 	var hooks []userHook
-	for i, file := range files {
-		if len(file.UserHandlers) > maxHandlers {
-			return nil, nil, fmt.Errorf("%s has %d hooks, and x7 imports at most %d from a file", file.Path, len(file.UserHandlers), maxHandlers)
+	for i, files := range folders {
+		inFolder, err := hooksIn(editor, files)
+		if err != nil {
+			return nil, nil, err
 		}
-		for _, handler := range file.UserHandlers {
-			hook := userHook{UserHandler: handler, editor: editor, path: file.Path}
-			lacking := slices.IndexFunc(files, func(other planner.Preview) bool { return !slices.ContainsFunc(other.UserHandlers, hook.isSame) })
+		for _, hook := range inFolder {
+			lacking := slices.IndexFunc(folders, func(other []planner.Preview) bool { return !slices.ContainsFunc(other, hook.isIn) })
 			switch {
 			case hook.Command == "":
 				im.warn(hook, "is not imported: it runs no command")
 			case lacking >= 0:
-				im.warn(hook, "is not imported: %s lacks it, and x7.yaml gives every repository the same hooks", files[lacking].Path)
+				im.warn(hook, "is not imported: %s lacks it, and x7.yaml gives every repository the same hooks", folders[lacking][0].Path)
 			case i == 0:
 				hooks = append(hooks, hook)
 			}
 		}
 	}
-	return hooks, files, nil
+	return hooks, slices.Concat(folders...), nil
+}
+
+// hooksIn returns the user's handlers in the files of one folder.
+func hooksIn(editor desired.Editor, files []planner.Preview) ([]userHook, error) {
+	var hooks []userHook
+	for _, file := range files {
+		if len(file.UserHandlers) > maxHandlers {
+			return nil, fmt.Errorf("%s has %d hooks, and x7 imports at most %d from a file", file.Path, len(file.UserHandlers), maxHandlers)
+		}
+		for _, handler := range file.UserHandlers {
+			hooks = append(hooks, userHook{UserHandler: handler, editor: editor, path: file.Path, staysUsers: file.IsNeighbour})
+		}
+	}
+	return hooks, nil
+}
+
+func (h userHook) isIn(file planner.Preview) bool {
+	return slices.ContainsFunc(file.UserHandlers, h.isSame)
 }
 
 func (h userHook) isSame(other mergedjson.UserHandler) bool {
@@ -214,7 +237,7 @@ func (im *importer) obstacleTo(declared schemas.HookConfig, editor desired.Edito
 		cause, _ := mistakeOfTrial(err)
 		return cause, nil
 	}
-	if !slices.EqualFunc(files, after, func(a, b planner.Preview) bool { return bytes.Equal(a.Data, b.Data) }) {
+	if !slices.EqualFunc(files, slices.Concat(after...), func(a, b planner.Preview) bool { return bytes.Equal(a.Data, b.Data) }) {
 		return "an apply would then change the file, as it does for a hook that is there twice or is not well formed; " +
 			"`x7 doctor` shows such faults", nil
 	}

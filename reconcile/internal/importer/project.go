@@ -33,9 +33,14 @@ func projectFilesWithHooks(m schemas.Machine, config *desired.State, base *state
 			}
 			editor := desired.Editor{Name: contract.Name, Scope: desired.ScopeBase, Local: local}
 			// A file that cannot be read may hold hooks too. If x7.yaml covers it, the import names its fault.
-			previews, err := planner.PreviewHooksFiles(m, project, base, editor)
-			if err != nil || len(previews[0].UserHandlers) > 0 {
+			folders, err := planner.PreviewHooksFiles(m, project, base, editor)
+			if err != nil {
 				files = append(files, projectFile{editor: editor, project: project.Base, path: hooksPath(project.Base, editor)})
+			}
+			for _, file := range slices.Concat(folders...) {
+				if len(file.UserHandlers) > 0 {
+					files = append(files, projectFile{editor: editor, project: project.Base, path: file.Path})
+				}
 			}
 		}
 	}

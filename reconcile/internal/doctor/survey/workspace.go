@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/x7-code-line/x7/reconcile/internal/conform"
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
@@ -135,9 +133,12 @@ func (w *Workspace) sourcesIn(dir, scope, folder string) []*Source {
 		settings.settingsOnly = true
 		return append(w.pluginSources(dir, folder), settings)
 	}
-	sources := []*Source{named(files.Hooks, scope)}
-	if dropIns := w.Conduct.Sources.DropIns; dropIns != "" {
-		sources = dropInSources(filepath.Join(dir, dropIns), scope, folder)
+	var sources []*Source
+	if files.DropIns == "" {
+		sources = append(sources, named(files.Hooks, scope))
+	}
+	for _, file := range disk.JSONFilesBelow(dir, files.DropIns) {
+		sources = append(sources, &Source{Path: file, Scope: scope, Folder: folder, hooksOnly: true, isDropIn: true})
 	}
 	settingsFiles := w.Conduct.Sources.Project
 	if scope == UserScope {
@@ -156,16 +157,6 @@ func (w *Workspace) sourcesIn(dir, scope, folder string) []*Source {
 	}
 	if files.Local != "" && scope != UserScope {
 		sources = append(sources, named(files.Local, LocalScope))
-	}
-	return sources
-}
-
-// dropInSources returns the JSON files in and below a folder.
-func dropInSources(dir, scope, folder string) []*Source {
-	names, _ := doublestar.Glob(os.DirFS(dir), "**/*.json", doublestar.WithNoFollow()) // The pattern is x7's own.
-	var sources []*Source
-	for _, name := range names {
-		sources = append(sources, &Source{Path: filepath.Join(dir, name), Scope: scope, Folder: folder, hooksOnly: true, isDropIn: true})
 	}
 	return sources
 }

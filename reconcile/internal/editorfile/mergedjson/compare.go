@@ -3,6 +3,7 @@ package mergedjson
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/x7-code-line/x7/reconcile/internal/editorfile/format"
@@ -66,8 +67,21 @@ func (c comparer) managedFields() []string {
 // satisfies reports whether a slot already is the wanted handler.
 func (c comparer) satisfies(s *slot, wanted format.Handler) bool {
 	fields := jsonedit.Value(wanted.Fields)
-	differs := func(key string) bool { return !jsonedit.Equal(s.node.Member(key).JSON(), fields.Member(key).JSON()) }
+	differs := func(key string) bool { return !c.sameField(key, s.node, fields) }
 	return c.sameMatcher(s.Handler, wanted) && !slices.ContainsFunc(append(fieldKeys(wanted), c.managedFields()...), differs)
+}
+
+// sameField reports whether a field means the same in two handlers. An editor may read a timeout in two units.
+func (c comparer) sameField(key string, a, b *jsonedit.Node) bool {
+	shape, first, second := c.editor.Shape, a.Member(key), b.Member(key)
+	if key != shape.Keys.Timeout || first.Kind() != jsonedit.Number || second.Kind() != jsonedit.Number {
+		return jsonedit.Equal(first.JSON(), second.JSON())
+	}
+	length := func(timeout *jsonedit.Node) float64 {
+		units, _ := strconv.ParseFloat(timeout.JSON(), 64) // A number that is too large becomes infinity.
+		return units * float64(shape.UnitOf(units))
+	}
+	return length(first) == length(second)
 }
 
 func fieldKeys(h format.Handler) (keys []string) {

@@ -48,7 +48,9 @@ func (e *eventEdits) change(s *slot, h format.Handler, stale []string) {
 		}
 	}
 	for _, field := range want.Children() {
-		revised.set(field.Key(), field.JSON())
+		if !(comparer{e.editor}).sameField(field.Key(), s.node, want) {
+			revised.set(field.Key(), field.JSON())
+		}
 	}
 	s.node.Become(e.file.jsonOf(revised))
 }
