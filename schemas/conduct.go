@@ -68,6 +68,7 @@ type Switch struct {
 	Path, Former string // Former is an old name, which Path overrides
 	Off          bool   // the value that turns them off
 	Sticky       bool   // no project file overrules the user's Off; otherwise the last file wins
+	AlsoIn       string // a file of another editor's, in the project, in which Path counts too
 	BesideEvents bool   // Path starts at the object that holds the events
 	Names        string // a list of hooks to skip, by "name" or else by command
 	// Plugins is an object in which false turns off the plugin whose key is its name and PluginSuffix.

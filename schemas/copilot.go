@@ -44,7 +44,6 @@ func copilot() *Editor {
 		},
 		Tools: Tools{
 			Edit: []string{"create", "edit", "apply_patch"}, Shell: []string{"bash", "powershell"},
-			Aliases:  map[string][]string{"Bash": {"bash"}, "Write": {"create"}, "Edit": {"edit", "apply_patch"}},
 			mcpInfix: "-", // An MCP tool is called SERVER-TOOL.
 			Input: ToolInput{
 				Path: []string{"path"}, Content: []string{"file_text"}, Old: []string{"old_str"}, New: []string{"new_str"},
@@ -161,7 +160,7 @@ func copilotConduct() Conduct {
 				"http":   plus(handler, mandatory("url", "string"), optional("headers", "object"), optional("allowedEnvVars", "array")),
 			},
 		},
-		Switch: Switch{Path: "disableAllHooks", Off: true},
+		Switch: Switch{Path: "disableAllHooks", Off: true, AlsoIn: ".claude/settings.json"},
 		Folders: &FolderTrust{
 			File: "config.json", Table: "trustedFolders", Inherited: true, Overrides: map[string]bool{"COPILOT_ALLOW_ALL=true": true},
 			Remedy: "Start copilot here and trust the folder when it asks, or pass --trust-folder. VS Code has its own trust.",
@@ -197,13 +196,11 @@ func copilotExchanges() map[string]Exchange {
 		Input:   plus(session, sent("stopReason", "string", `"end_turn"`), sent("stop_hook_active", "boolean", "false")),
 		Rulings: []Ruling{{If: "decision", Is: "block", Verdict: Continue, Reason: "reason"}},
 	}
-	styled := claudeStyleExchanges(nil, []Call{
-		{"Bash", sampleCommand, result}, {"Write", calls[1].Input, result}, {"Edit", calls[2].Input, result},
-	})["PreToolUse"]
+	styled := claudeStyleExchanges(nil, nil)
 	return map[string]Exchange{
 		"PreToolUse": {
-			Input: styled.Input, Subject: styled.Subject, Calls: styled.Calls,
-			Rulings: slices.Concat(permits, styled.Rulings), Blocked: Deny, AnyStatusBlocks: true,
+			Input:   plus(styled[""].Input, sent("tool_name", "string", `"Bash"`), sent("tool_input", "", sampleCommand)),
+			Rulings: slices.Concat(permits, styled["PreToolUse"].Rulings), Blocked: Deny, AnyStatusBlocks: true,
 		},
 		"":                    {Input: session},
 		"sessionStart":        {Input: plus(session, sent("source", "string", `"new"`), usual("initialPrompt", "string", samplePrompt)), Rulings: adds},

@@ -25,9 +25,9 @@ type agent struct {
 	// lastCalls are what the model must call to end its turn.
 	lastCalls []call
 
-	cannotCommit   bool // Its sandbox or its shell keeps git from committing with hooks.
-	cannotHoldStop bool // Without a terminal it ends whatever a stop hook says.
-	hasPlugin      bool
+	cannotCommit bool // Its sandbox or its shell keeps git from committing with hooks.
+	commitsAlone bool // It refuses a command that commits and does more.
+	hasPlugin    bool
 }
 
 func agents() []agent {
@@ -81,11 +81,14 @@ func claude() agent {
 		name: "claude",
 		start: func(s *stage, url string) []string {
 			s.setenv("ANTHROPIC_BASE_URL="+url, "ANTHROPIC_API_KEY=dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_MAX_RETRIES=0")
-			return []string{s.installed("@anthropic-ai/claude-code-linux-*/claude"), "-p", "Begin.", "--allowedTools", "Bash", "Write", "Edit"}
+			return []string{s.installed("@anthropic-ai/claude-code-linux-*/claude"), "-p", "Begin.", "--allowedTools", "Bash", "Write", "Edit", "Agent"}
 		},
 		create:  createTool("Write", "file_path", "content"),
 		replace: afterReading("Read", "file_path", replaceTool("Edit", "file_path", "old_string", "new_string")),
 		shell:   shellTool("Bash", "command"),
+		delegate: func(prompt string) call {
+			return call{"Agent", object{"description": "A part", "prompt": prompt, "subagent_type": "general-purpose", "run_in_background": false}}
+		},
 	}
 }
 
@@ -194,8 +197,9 @@ func droid() agent {
 			return call{"Execute", object{"command": command, "summary": "A step", "riskLevel": "low", "riskLevelReason": "It is scripted."}}
 		},
 		delegate: func(prompt string) call {
-			return call{"Task", object{"description": "A part", "prompt": prompt, "subagent_type": "worker"}}
+			return call{"Task", object{"description": "A part", "prompt": prompt, "subagent_type": "worker", "await": true}}
 		},
+		commitsAlone: true,
 	}
 }
 
@@ -214,7 +218,7 @@ func openCode() agent {
 		delegate: func(prompt string) call {
 			return call{"task", object{"description": "A part", "prompt": prompt, "subagent_type": "general"}}
 		},
-		cannotHoldStop: true, hasPlugin: true,
+		hasPlugin: true,
 	}
 }
 
@@ -265,10 +269,10 @@ func cline() agent {
 			s.setenv("CLINE_SESSION_BACKEND_MODE=local", "CLINE_NO_AUTO_UPDATE=1", "CLINE_TELEMETRY_DISABLED=1", "CLINE_PLUGIN_IMPORT_TIMEOUT_MS=60000")
 			return []string{s.installed("@cline/cli-linux-*/bin/cline"), "--provider", "anthropic", "Begin now."}
 		},
-		create:         createTool("editor", "path", "new_text"),
-		replace:        replaceTool("editor", "path", "old_text", "new_text"),
-		shell:          func(command string) call { return call{"run_commands", object{"commands": []string{command}}} },
-		lastCalls:      []call{{"submit_and_exit", object{"summary": "All of the work is finished.", "verified": true}}},
-		cannotHoldStop: true, hasPlugin: true,
+		create:    createTool("editor", "path", "new_text"),
+		replace:   replaceTool("editor", "path", "old_text", "new_text"),
+		shell:     func(command string) call { return call{"run_commands", object{"commands": []string{command}}} },
+		lastCalls: []call{{"submit_and_exit", object{"summary": "All of the work is finished.", "verified": true}}},
+		hasPlugin: true,
 	}
 }

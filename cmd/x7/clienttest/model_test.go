@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 )
@@ -28,16 +26,6 @@ const subtask = "Do the scripted subtask."
 // A model makes the calls of its script, one to a reply, and then says that it is done.
 type model struct {
 	script, subagentScript []call
-
-	lock     sync.Mutex
-	requests []string
-}
-
-// heard reports whether the agent has sent the model this text.
-func (m *model) heard(text string) bool {
-	m.lock.Lock()
-	defer m.lock.Unlock()
-	return slices.ContainsFunc(m.requests, func(request string) bool { return strings.Contains(request, text) })
 }
 
 // A dialect is one maker's streaming API.
@@ -62,10 +50,6 @@ func dialectOf(path string) dialect {
 
 func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body) // A request that is cut short gets a reply that nobody reads.
-	m.lock.Lock()
-	m.requests = append(m.requests, string(body))
-	m.lock.Unlock()
-
 	api, request := dialectOf(r.URL.Path), gjson.ParseBytes(body)
 	history := request.Get(api.history + "|@ugly").Raw
 	script, speaker := m.script, "main"

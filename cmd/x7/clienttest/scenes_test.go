@@ -4,7 +4,10 @@ package clienttest
 
 import (
 	"os"
+	"strings"
 	"testing"
+
+	"github.com/x7-code-line/x7/schemas"
 )
 
 const threeLines = "first = 1\nsecond = 2\nthird = 3\n"
@@ -16,6 +19,20 @@ func (s *stage) playFourLines() {
 	s.wantFile("new.txt", threeLines)
 	s.wantFile("a.txt", "start = 0\nhuman = 0\nfourth = 4\n")
 	s.commit("a.txt", "new.txt")
+}
+
+// fourLinesCommitted returns the calls by which an agent writes four lines and commits them. The last
+// line comes from the command that commits, where the agent allows that.
+func (s *stage) fourLinesCommitted() []call {
+	commands := []string{"echo 'fourth = 4' >> a.txt && git add a.txt new.txt", "git -C " + s.repo + " commit -qm 'By the agent'"}
+	if !s.agent.commitsAlone {
+		commands = []string{strings.Join(commands, " && ")}
+	}
+	calls := []call{s.agent.create(s.path("new.txt"), threeLines)}
+	for _, command := range commands {
+		calls = append(calls, s.agent.shell(command))
+	}
+	return calls
 }
 
 func TestAStringEditAndAFailedCommandAreCounted(t *testing.T) {
@@ -49,6 +66,16 @@ func TestUserAndProjectHooksTogetherCountOnce(t *testing.T) {
 	})
 }
 
+// Copilot runs these hooks too, so it reports each call twice.
+func TestClaudesHooksBesideAnAgentsOwnChangeNothing(t *testing.T) {
+	forEachAgent(t, func(s *stage) {
+		s.write("x7.local.yaml", "editors: [claude]\n")
+		s.apply("base", "")
+		s.playFourLines()
+		s.wantCount(4)
+	})
+}
+
 func TestTheAgentsOwnCommitIsCounted(t *testing.T) {
 	forEachAgent(t, func(s *stage) {
 		if s.agent.cannotCommit {
@@ -56,8 +83,7 @@ func TestTheAgentsOwnCommitIsCounted(t *testing.T) {
 		}
 		s.apply("base", "")
 		s.write("a.txt", "start = 0\nhuman = 0\n")
-		s.play(s.agent.create(s.path("new.txt"), threeLines),
-			s.agent.shell("echo 'fourth = 4' >> a.txt && git add a.txt new.txt && git commit -qm 'By the agent'"))
+		s.play(s.fourLinesCommitted()...)
 		s.wantCount(4)
 	})
 }
@@ -68,13 +94,11 @@ func TestASubagentsWorkIsCounted(t *testing.T) {
 			s.Skip("no subagent can be scripted")
 		}
 		s.apply("base", "hooks:\n  log: {events: [subagent-start, subagent-stop], run: echo fired >> log.txt}\n")
-		s.model.subagentScript = append([]call{
-			s.agent.create(s.path("new.txt"), threeLines),
-			s.agent.shell("echo 'fourth = 4' >> a.txt && git add a.txt new.txt && git commit -qm 'By the subagent'"),
-		}, s.agent.lastCalls...)
+		s.model.subagentScript = append(s.fourLinesCommitted(), s.agent.lastCalls...)
 		s.play(s.agent.delegate(subtask))
 		s.wantCount(4)
-		s.wantFile("log.txt", "fired\nfired\n")
+		events := schemas.EditorNamed(s.agent.name).Events.Portable
+		s.wantFile("log.txt", strings.Repeat("fired\n", len(events[schemas.SubagentStart])+len(events[schemas.SubagentStop])))
 	})
 }
 

@@ -31,18 +31,22 @@ func findSettings(sources []*Source, path string) []setting {
 
 // switchChecker finds the settings that turn hooks off.
 type switchChecker struct {
-	editor  *schemas.Editor
-	rules   schemas.Switch
-	managed schemas.Managed
-	files   []*Source // These are the files whose settings the editor reads.
-	hooks   []*Hook
-	report  *Report
+	workspace *Workspace
+	editor    *schemas.Editor
+	rules     schemas.Switch
+	managed   schemas.Managed
+	files     []*Source // These are the files whose settings the editor reads.
+	hooks     []*Hook
+	report    *Report
 }
 
 func checkSwitches(s *Survey) {
 	files := slices.DeleteFunc(slices.Clone(s.Sources), func(source *Source) bool { return source.DroppedBy != "" || source.hooksOnly })
 	conduct := s.Workspace.Conduct
-	c := switchChecker{editor: s.Workspace.Editor, rules: conduct.Switch, managed: conduct.Managed, files: files, hooks: s.Hooks, report: s.Report}
+	c := switchChecker{
+		workspace: s.Workspace, editor: s.Workspace.Editor, rules: conduct.Switch, managed: conduct.Managed,
+		files: files, hooks: s.Hooks, report: s.Report,
+	}
 	c.checkFormerName()
 	c.checkMainSwitch()
 	c.checkManagedOnly()
@@ -69,11 +73,15 @@ func (c switchChecker) checkFormerName() {
 // reported, because it will count, but it has no say yet over the user's hooks.
 func (c switchChecker) checkMainSwitch() {
 	path := c.rules.Path
-	if len(findSettings(c.files, path)) == 0 {
+	if c.rules.Former != "" && len(findSettings(c.files, path)) == 0 {
 		path = c.rules.Former
 	}
 	off := strconv.FormatBool(c.rules.Off)
-	deciding := c.decidingSetting(findSettings(c.files, path), off)
+	given := findSettings(c.files, path)
+	if c.rules.BesideEvents {
+		given = c.findBesideEvents(path)
+	}
+	deciding := c.decidingSetting(given, off)
 	if deciding.value.JSON() != off {
 		return
 	}
@@ -86,6 +94,17 @@ func (c switchChecker) checkMainSwitch() {
 		return !isUntrustedProjectFile || h.Source.awaitsTrust
 	}
 	c.switchOff(deciding, isStopped, fmt.Sprintf("%s is %s, which switches %s's hooks off.", path, off, c.editor.Title), "Remove the setting.")
+}
+
+// findBesideEvents is findSettings for a key that stands among the events, wherever a file keeps those.
+func (c switchChecker) findBesideEvents(key string) []setting {
+	var found []setting
+	for _, source := range c.files {
+		if value := c.workspace.eventsOf(source).Member(key); value != nil {
+			found = append(found, setting{source, value})
+		}
+	}
+	return found
 }
 
 // decidingSetting picks, from the values of the main switch, the one that the editor goes by.

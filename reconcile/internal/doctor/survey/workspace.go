@@ -72,6 +72,10 @@ func (w *Workspace) findSources() []*Source {
 			sources = append(sources, source)
 		}
 	}
+	// Another editor's file is no sign that this one is in use.
+	if file := filepath.Join(w.Project, w.Conduct.Switch.AlsoIn); w.Conduct.Switch.AlsoIn != "" && len(sources) > 0 && disk.Exists(file) {
+		sources = append(sources, &Source{Path: file, Scope: ProjectScope, Folder: w.Project, settingsOnly: true})
+	}
 	return sources
 }
 

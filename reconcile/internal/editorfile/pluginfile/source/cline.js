@@ -9,7 +9,8 @@ import { beginCall, endCall, fire, harmless, paragraphs, textOf } from "./runner
 /** @typedef {{ snapshot: Snapshot, toolCall: ToolCall, input: ToolInput }} ToolUse */
 /** @typedef {{ success?: boolean }} Operation */
 /** @typedef {{ output?: Operation | Operation[], isError?: boolean }} ToolResult */
-/** @typedef {string | { command?: string, cmd?: string, args?: string[], commands?: Commands } | Commands[]} Commands */
+/** @typedef {{ command?: string, cmd?: string, args?: string[], commands?: Commands }} Command */
+/** @typedef {string | Command | (string | Command)[]} Commands */
 
 /** @type {Origin} */
 let session = { cwd: process.cwd() };
