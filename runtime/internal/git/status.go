@@ -18,7 +18,7 @@ type Status struct {
 	Branch string // It is "" if HEAD is detached.
 	Dirty  []Dirty
 
-	untrackedFolders []string
+	untrackedFolders, deleted []string
 }
 
 // Dirty is a path that is changed, staged or untracked. An id is "" where there is no regular file.
@@ -73,6 +73,12 @@ func hasUntrackedCache(index string, size int64) bool {
 // folder and not its files. Such a folder holds nothing tracked, so it is listed without the index.
 func statusFromUntrackedCache(c *Client) (Status, error) {
 	status, err := readStatus(c, "normal")
+	for _, path := range status.deleted {
+		// Git does not name a folder that has taken a tracked file's place.
+		if info, _ := os.Lstat(filepath.Join(c.Root, path)); info != nil && info.IsDir() {
+			status.untrackedFolders = append(status.untrackedFolders, path+"/")
+		}
+	}
 	if err != nil || len(status.untrackedFolders) == 0 {
 		return status, err
 	}
@@ -136,6 +142,9 @@ func (s *Status) add(entry string) {
 	case "1":
 		if words := strings.SplitN(rest, " ", 8); len(words) == 8 {
 			s.Dirty = append(s.Dirty, Dirty{words[7], blobID(words[2], words[5]), blobID(words[3], words[6])})
+			if modeInWorkingTree := words[4]; modeInWorkingTree == "000000" {
+				s.deleted = append(s.deleted, words[7])
+			}
 		}
 	case "u":
 		if words := strings.SplitN(rest, " ", 10); len(words) == 10 {
