@@ -89,10 +89,14 @@ func TestCountIsExactWithRecordsOrNotesAndABoundWithout(t *testing.T) {
 	r.commitCounted("first try")
 	r.must(os.Remove(filepath.Join(r.machine.Dir, "dropped.txt")))
 	r.agentAddsLines("claude", "model-a", "a.txt", "kept", 2)
-	r.addLines("a.txt", "typed", 5)
+	r.addLines("a.txt", "own", 3)
+	r.addLines("typed.txt", "typed", 5)
 	r.commitCounted("second try")
+	// A trailer cannot tell whether these were the lines that it counts.
+	r.must(os.Remove(filepath.Join(r.machine.Dir, "typed.txt")))
+	r.commitCounted("third try")
 
-	const branch = "HEAD~2..HEAD"
+	const branch = "HEAD~3..HEAD"
 	expectReported(r, "with records", r.count(branch).Trailer, "x7-ai-lines: 2")
 
 	clone := r.clone()
@@ -104,7 +108,9 @@ func TestCountIsExactWithRecordsOrNotesAndABoundWithout(t *testing.T) {
 
 	r.writeNotes()
 	clone.git("fetch", "-q", "origin", "refs/notes/ai:refs/notes/ai")
-	expectReported(r, "with notes", clone.count(branch), runtime.CountResult{Trailer: "x7-ai-lines: 2"})
+	exact := clone.count(branch)
+	expectReported(r, "with notes", exact.Trailer, "x7-ai-lines: 2")
+	expectReported(r, "warnings with notes", len(exact.Warnings), 0)
 
 	_, err := runtime.Count(runtime.CountOptions{Machine: r.machine, Range: "HEAD..HEAD"})
 	r.expectError(err, "holds no branch's commits")

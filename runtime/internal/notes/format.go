@@ -197,6 +197,9 @@ func flatten(spans []linedb.Span) (flat []linedb.Span) {
 // format returns the note's text, or "" if there is nothing to say.
 func (n Note) format() string {
 	commit, record := n.Commit, n.Record
+	if record.Doubt != "" {
+		return "" // A reader would take the lines that are left out for a human's.
+	}
 	meta := metadata{SchemaVersion: schemaVersion, X7: 1, Commit: commit, Prompts: map[string]session{}, Sessions: map[string]session{}}
 	meta.Recovered = n.Recovery
 	var text strings.Builder

@@ -96,3 +96,12 @@ func TestLastSpanWins(t *testing.T) {
 		}
 	}
 }
+
+func TestARecordInDoubtGetsNoNote(t *testing.T) {
+	var record linedb.Record
+	record.Add("a.txt", 1, linedb.Author{Editor: "claude"})
+	record.Add("a.txt", 2, linedb.Author{Doubt: "a hook was cut off"})
+	if text := (Note{Record: record}).format(); text != "" {
+		t.Errorf("the note is\n%s", text)
+	}
+}

@@ -67,7 +67,7 @@ func annotate(r *Reader, selection Selection, progress func(done int), needsReco
 			if c.record == nil && needsRecount(c) {
 				r.consult(c.recount)
 			}
-			if c.record == nil || c.record.Lines == 0 || (c.Counted && c.lines(c.record, nil) == 0) {
+			if c.record == nil || c.record.Doubt != "" || c.record.Lines == 0 || (c.Counted && c.lines(c.record, nil) == 0) {
 				continue
 			}
 			// A note may have carried lines from other machines.
