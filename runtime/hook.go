@@ -30,6 +30,9 @@ func Hook(options HookOptions) (reply string) {
 	run := hook.New(options.Machine, options.Command, time.Now(), options.Stderr)
 	name, forGit := strings.CutPrefix(options.Command, "git-")
 	reply, err := hook.Within(hook.TimeLimit(options.Command, options.Args), func() (string, error) {
+		if forGit && hook.IsPushHook(name) {
+			return "", run.Push(name, options.Args, options.Stdin)
+		}
 		if forGit {
 			return run.GitHook(name, options.Args)
 		}

@@ -56,6 +56,8 @@ func hookCommands() (all []func() *cobra.Command) {
 	add("git-commit-msg FILE", "End the edited message with x7-ai-lines", "")
 	add("git-applypatch-msg FILE", "Take x7-ai-lines out of a patch that is about to conflict", "")
 	add("git-post-commit", "Write the commit's Git AI note, with `notes: true`", "")
+	add("git-pre-push REMOTE URL", "Share the notes with the remote, with `pushNotes: true`", "")
+	add("git-reference-transaction", "Share the notes after a push, where git-lfs has the pre-push hook", "")
 	add("git-post-rewrite [COMMAND]", "Write the notes of rewritten commits, with `notes: true`", "")
 	return all
 }
