@@ -28,6 +28,8 @@ type Verdict struct {
 	Rewrites bool `json:"rewrites,omitempty"`
 	// Agents lists each editor and model that wrote some of the lines on this machine.
 	Agents []linedb.Author `json:"agents,omitempty"`
+	// Carried is how many of the lines were counted on other machines, by agents that are not listed.
+	Carried int `json:"carried,omitempty"`
 }
 
 // An Action is one of the things that can become of a trailer.
@@ -95,16 +97,17 @@ func judge(records ledger, commit *gitop.Commit, record linedb.Record) Verdict {
 		return Verdict{Action: Keep}
 	}
 	if record.Doubt != "" {
-		return Verdict{Action: Omit, Doubt: record.Doubt}
+		return Verdict{Action: Omit, Doubt: record.Doubt, Agents: agentsOf(record)}
 	}
-	count := record.Lines + carriedCount(records, commit, record)
+	carried := carriedCount(records, commit, record)
+	count := record.Lines + carried
 	// A commit that had no count, and is only reworded or replayed, has none still.
 	isReworded := commit.Amends && commit.Unchanged() && !records.tx.Commits.Has(commit.Diffs.Key())
 	isReplayed := commit.Replays && len(commit.Origins) > 0
 	if count == 0 && (isReworded || isReplayed) && !hasCountedOrigin(records, commit) {
 		return Verdict{Action: Omit}
 	}
-	return Verdict{Action: Write, Count: min(count, gitop.Additions(commit.Diffs.Own())), Agents: agentsOf(record)}
+	return Verdict{Action: Write, Count: min(count, gitop.Additions(commit.Diffs.Own())), Agents: agentsOf(record), Carried: carried}
 }
 
 func statedCount(commit git.Commit) (count int, found bool) {

@@ -181,6 +181,7 @@ func (c *commit) prepare(path, source string) error {
 	}
 	passed := handoff{FormatVersion: schemas.FormatVersion, Commit: c.identity(), Message: c.readMessageState("prepare-commit-msg", source, text)}
 	passed.Verdict, err = c.count(text)
+	passed.Message.Disclosure.Template = trailer.Disclosure(c.tree.Repo.Settings.Disclose)
 	err = errors.Join(err, passed.Message.applyVerdict(path, text, passed.Verdict))
 	leave(c, handoffFile, passed)
 	return err
@@ -195,6 +196,7 @@ func (c *commit) finish(path string) error {
 	if !found {
 		passed = handoff{Message: c.readMessageState("commit-msg", "", text)}
 		passed.Verdict, err = c.count(text)
+		passed.Message.Disclosure.Template = trailer.Disclosure(c.tree.Repo.Settings.Disclose)
 	}
 	return errors.Join(err, passed.Message.applyVerdict(path, text, passed.Verdict))
 }

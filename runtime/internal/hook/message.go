@@ -68,6 +68,8 @@ type messageState struct {
 	Template string          `json:"template,omitempty"` // This is a digest of the template's text.
 	Left     string          `json:"left,omitempty"`     // This is a digest of the message as x7 left it.
 	HasCount bool            `json:"has_count"`          // It is set if x7 left its count in the message.
+
+	Disclosure disclosure `json:"disclosure,omitzero"`
 }
 
 // readMessageState describes a message that x7 has not yet touched in this commit.
@@ -91,6 +93,7 @@ func (s *messageState) applyVerdict(path, text string, verdict count.Verdict) er
 	}
 	var err error
 	message := trailer.ParseDraft(text, s.Cleanup)
+	message.RemoveLines(s.Disclosure.Added)
 	if _, endsWithCount := message.Count(); s.HasCount && !endsWithCount {
 		message.RemoveBuried(verdict.Count)
 	}
@@ -99,7 +102,12 @@ func (s *messageState) applyVerdict(path, text string, verdict count.Verdict) er
 	case message.IsEmpty():
 		message.Clear()
 	default:
-		message.Remove(verdict.Rewrites || s.Cleanup.Edited)
+		everywhere := verdict.Rewrites || s.Cleanup.Edited
+		if !s.HasCount {
+			s.Disclosure.takeInherited(message, everywhere)
+		}
+		message.Remove(everywhere)
+		s.Disclosure.addTo(message, verdict)
 		if verdict.Action != count.Write {
 			break
 		}

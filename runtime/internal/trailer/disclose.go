@@ -66,7 +66,7 @@ func (m *Message) RemoveDisclosures(matches func(line string) bool, everywhere b
 // RemoveLines takes out the last copy of each line, wherever editing has left it.
 func (m *Message) RemoveLines(lines []string) {
 	for _, line := range lines {
-		m.removeLast(line)
+		m.removeLast(line, 0)
 	}
 }
 

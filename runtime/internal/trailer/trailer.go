@@ -204,15 +204,15 @@ func (m *Message) Remove(everywhere bool) {
 
 // RemoveBuried takes out the last line that states this count. It is for a trailer that x7 wrote, and
 // under which another hook has since added text.
-func (m *Message) RemoveBuried(count int) { m.removeLast(Line(count)) }
+func (m *Message) RemoveBuried(count int) { m.removeLast(Line(count), 1) }
 
-// removeLast takes out the last line below the first that reads wanted.
-func (m *Message) removeLast(wanted string) {
+// removeLast takes out the last line that reads wanted, unless it is above the index first.
+func (m *Message) removeLast(wanted string, first int) {
 	for i, line := range slices.Backward(m.lines) {
-		if i == 0 || strings.TrimSpace(line) != wanted {
+		if i < first || strings.TrimSpace(line) != wanted {
 			continue
 		}
-		wasParagraph := blank(m.lines[i-1]) && (i+1 == len(m.lines) || blank(m.lines[i+1]))
+		wasParagraph := i > 0 && blank(m.lines[i-1]) && (i+1 == len(m.lines) || blank(m.lines[i+1]))
 		if wasParagraph {
 			m.drop([]int{i - 1, i})
 		} else {
