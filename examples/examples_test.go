@@ -12,6 +12,25 @@ import (
 	"testing"
 )
 
+// needTool skips a test whose tool is absent, unless the run demands every tool.
+func needTool(t *testing.T, tool string) {
+	t.Helper()
+	_, err := exec.LookPath(tool)
+	if err != nil && os.Getenv("X7_TEST_REQUIRE_TOOLS") == "1" {
+		t.Fatal(err)
+	}
+	if err != nil {
+		t.Skipf("%s is not installed", tool)
+	}
+}
+
+func TestTheWorkflowPassesActionlint(t *testing.T) {
+	needTool(t, "actionlint")
+	if out, err := exec.Command("actionlint", "team/github.yml").CombinedOutput(); err != nil {
+		t.Errorf("%v:\n%s", err, out)
+	}
+}
+
 func TestExamples(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the examples are POSIX shell scripts")
@@ -42,16 +61,12 @@ func TestExamples(t *testing.T) {
 		{"ci-drift/run.sh", "git", "CI passes again."},
 		{"devcontainer/run.sh", "git", "Not run: Docker, the image and the mount."},
 		{"portable/run.sh", "gofmt", "One set of scripts served all four agents."},
+		{"team/run.sh", "curl", "Both squashes have their exact counts."},
 		{"stow/run.sh", "stow", "the dotfiles are as committed."},
 	} {
 		t.Run(example.command, func(t *testing.T) {
 			t.Parallel()
-			if _, err := exec.LookPath(example.tool); err != nil {
-				if os.Getenv("X7_TEST_REQUIRE_TOOLS") == "1" {
-					t.Fatal(err)
-				}
-				t.Skipf("%s is not installed", example.tool)
-			}
+			needTool(t, example.tool)
 			home, scratch := t.TempDir(), t.TempDir()
 			script := exec.Command("sh", strings.Fields(example.command)...)
 			script.Env = []string{"X7=" + binary, "HOME=" + home, "TMPDIR=" + scratch, "PATH=" + os.Getenv("PATH")}

@@ -1,0 +1,2 @@
+editors: [claude]
+pushNotes: true
