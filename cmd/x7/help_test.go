@@ -1,6 +1,9 @@
 package main
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -29,13 +32,7 @@ func TestEveryCommandHasAnExampleThatX7Accepts(t *testing.T) {
 	for _, cmd := range withDescendants(newRootCommand()) {
 		showsItself := cmd.Hidden
 		for _, args := range callsOfX7(t, cmd.Example) {
-			called, rest, err := newRootCommand().Find(args)
-			if err == nil && !called.DisableFlagParsing {
-				err = called.ParseFlags(rest)
-			}
-			if err == nil && !called.DisableFlagParsing {
-				err = called.ValidateArgs(called.Flags().Args())
-			}
+			called, err := parseCall(args)
 			if err != nil {
 				t.Errorf("%s: x7 %s: %v", cmd.CommandPath(), strings.Join(args, " "), err)
 			}
@@ -45,6 +42,40 @@ func TestEveryCommandHasAnExampleThatX7Accepts(t *testing.T) {
 			t.Errorf("%s has no example of itself", cmd.CommandPath())
 		}
 	}
+}
+
+func TestX7AcceptsTheCommandsInTheManual(t *testing.T) {
+	pages, err := filepath.Glob("../../docs/*.md")
+	if err != nil || len(pages) == 0 {
+		t.Fatalf("no pages were found: %v", err)
+	}
+	shellBlock := regexp.MustCompile("(?s)```sh\n(.*?)```")
+	for _, page := range append(pages, "../../README.md") {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, block := range shellBlock.FindAllStringSubmatch(string(text), -1) {
+			for _, args := range callsOfX7(t, block[1]) {
+				if _, err := parseCall(args); err != nil {
+					t.Errorf("%s: x7 %s: %v", page, strings.Join(args, " "), err)
+				}
+			}
+		}
+	}
+}
+
+// parseCall returns the command that x7 would run, or its objection to the flags and arguments. It runs nothing.
+func parseCall(args []string) (*cobra.Command, error) {
+	called, rest, err := newRootCommand().Find(args)
+	if err != nil || called.DisableFlagParsing {
+		return called, err
+	}
+	called.InitDefaultHelpFlag()
+	if err := called.ParseFlags(rest); err != nil {
+		return called, err
+	}
+	return called, errors.Join(called.ValidateArgs(called.Flags().Args()), called.ValidateFlagGroups())
 }
 
 // callsOfX7 returns the arguments of each call of x7 in a shell script.
