@@ -12,8 +12,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/x7-code-line/x7/runtime/internal/logbook"
 	"github.com/x7-code-line/x7/runtime/internal/workspace"
 	"github.com/x7-code-line/x7/schemas"
@@ -108,24 +106,24 @@ func loadSettings(tree *workspace.Worktree) (err error) {
 
 // inEach does a job in several repositories at once. It reports a failure itself, so that the others still get their turn.
 func (r *Run) inEach(places []place, work job) {
-	var jobs errgroup.Group
-	jobs.SetLimit(runtime.NumCPU())
+	// Every job starts at once, so that its markers are there if the hook is killed. Only a few go on at a time.
+	turns := make(chan struct{}, runtime.NumCPU())
+	var jobs sync.WaitGroup
 	for _, at := range places {
-		jobs.Go(func() error {
+		jobs.Go(func() {
 			r.report.workingIn(at.base)
-			if err := withoutPanic(func() error { return r.doJob(at, work) }); err != nil {
+			if err := withoutPanic(func() error { return r.doJob(at, turns, work) }); err != nil {
 				r.report.fault(at.base, r.command, err)
 			}
-			return nil
 		})
 	}
-	_ = jobs.Wait()
+	jobs.Wait()
 }
 
-func (r *Run) doJob(at place, work job) error {
+func (r *Run) doJob(at place, turns chan struct{}, work job) error {
 	log := r.logOf(at.base)
 	log.Debug("%s in %s, for the base %s", r.command, at.trees[0].Root, at.base.Dir)
-	repo := workspace.Open(workspace.Options{Machine: r.machine, Base: at.base, CommonDir: at.trees[0].CommonDir, Log: log, Now: r.now})
+	repo := workspace.Open(workspace.Options{Machine: r.machine, Base: at.base, CommonDir: at.trees[0].CommonDir, Log: log, Now: r.now, Turns: turns})
 	defer repo.Close()
 	trees := make([]*workspace.Worktree, len(at.trees))
 	for i, location := range at.trees {

@@ -25,6 +25,7 @@ func takeScan(client *git.Client) (*scan, error) {
 
 // scanAll scans working trees at the same time, before the store is opened.
 func (t *Tracker) scanAll(trees []*workspace.Worktree) error {
+	t.repo.AwaitTurn()
 	for _, tree := range trees {
 		t.answersFor(tree).scan()
 	}

@@ -30,6 +30,8 @@ type Repository struct {
 	Queue *content.Queue
 
 	worktrees map[string]*Worktree // They are by git folder.
+	turns     chan struct{}
+	hasTurn   bool
 }
 
 // Options says which repository to open, and when.
@@ -41,6 +43,8 @@ type Options struct {
 	Log       logbook.Book
 	Now       time.Time
 	ReadOnly  bool
+	// Turns is shared by the repositories that one command works on at once. Its capacity is how many may be busy. It may be nil.
+	Turns chan struct{}
 }
 
 // Open returns a Repository. It reads nothing yet. Close it.
@@ -50,7 +54,7 @@ func Open(options Options) *Repository {
 	})
 	return &Repository{
 		Machine: options.Machine, Base: options.Base, Settings: options.Settings, Log: options.Log, Now: options.Now,
-		DB: db, Queue: &content.Queue{}, worktrees: map[string]*Worktree{},
+		DB: db, Queue: &content.Queue{}, worktrees: map[string]*Worktree{}, turns: options.Turns,
 	}
 }
 
@@ -66,10 +70,22 @@ func OpenReadOnly(m schemas.Machine, location schemas.Repository, now time.Time)
 	return repo.Worktree(location), counted, err
 }
 
+// AwaitTurn waits until the repository may start git or open its records. Its turn lasts until Close.
+func (r *Repository) AwaitTurn() {
+	if r.turns != nil && !r.hasTurn {
+		r.turns <- struct{}{}
+		r.hasTurn = true
+	}
+}
+
 // Close ends the git processes that were started for the repository.
 func (r *Repository) Close() {
 	for _, tree := range r.worktrees {
 		tree.Git.Close()
+	}
+	if r.hasTurn {
+		<-r.turns
+		r.hasTurn = false
 	}
 }
 
@@ -83,6 +99,7 @@ func (r *Repository) Follows(path string) bool {
 // The store is never held while git runs. If work has asked for something that is not loaded, its writes
 // are dropped, and it runs again once that has been fetched. So work may have no other effect.
 func (r *Repository) Transact(work func(*linedb.Tx) error) error {
+	r.AwaitTurn()
 	return r.Queue.Until(func() error {
 		return r.DB.Update(func(tx *linedb.Tx) error {
 			if err := work(tx); err != nil {
