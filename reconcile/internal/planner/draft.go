@@ -105,8 +105,8 @@ func (d *draft) finishWithRecords() (*Plan, error) {
 	// The state folder and those above it are made before the journal can be written, and outlive a destroy.
 	t.MakeFolders = slices.DeleteFunc(t.MakeFolders, func(dir string) bool { return disk.Within(dir, d.base.StateDir) })
 
-	// A folder that another base made for a shared file counts too, since either base may be the last to leave.
-	madeByX7 := slices.Concat(d.next.Folders, t.MakeFolders, d.base.Others.FoldersMadeFor(d.next.Files))
+	// A folder that another base made for a shared file or repository counts too, since either base may be the last to leave.
+	madeByX7 := slices.Concat(d.next.Folders, t.MakeFolders, d.base.Others.FoldersMadeFor(d.next.Files), d.base.Others.FoldersMadeIn(d.next.Repos))
 	t.RemoveFolders, d.next.Folders = splitEmptiedFolders(madeByX7, t.Steps)
 	if !d.next.Installed {
 		d.next.Folders = nil

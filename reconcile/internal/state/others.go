@@ -109,6 +109,19 @@ func (others OtherBases) ClaimsDigest(paths []string) string {
 	return disk.Sum(claims)
 }
 
+// FoldersMadeIn returns the folders that the bases made in the git folders of the repositories.
+func (others OtherBases) FoldersMadeIn(repos map[string]RepoRecord) []string {
+	var folders []string
+	for _, other := range others {
+		for _, dir := range other.Records.Folders {
+			if _, shared := repos[filepath.Dir(dir)]; shared {
+				folders = append(folders, dir)
+			}
+		}
+	}
+	return folders
+}
+
 // FoldersMadeFor returns the folders that the bases made for those of the files that they share.
 func (others OtherBases) FoldersMadeFor(files map[string]FileRecord) []string {
 	var folders []string
