@@ -24,7 +24,7 @@ type Join struct {
 // put its git hooks there.
 func PendingJoins(m Machine, repo Repository) []Join {
 	var joins []Join
-	for _, base := range basesWithGlobs(m) {
+	for _, base := range BasesWithGlobs(m) {
 		if !base.Covers(repo) {
 			continue
 		}
@@ -36,8 +36,8 @@ func PendingJoins(m Machine, repo Repository) []Join {
 	return joins
 }
 
-// basesWithGlobs returns those of the user's bases that have globs, without their Projects.
-func basesWithGlobs(m Machine) []Base {
+// BasesWithGlobs returns those of the user's bases that have globs, without their Projects.
+func BasesWithGlobs(m Machine) []Base {
 	userSide := UserSideOfSystem(m)
 	dirs := slices.DeleteFunc(ListedBases(m), func(dir string) bool { return dir == userSide || !mayHaveGlobs(dir) })
 	var bases []Base

@@ -3,6 +3,7 @@ package planner
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"github.com/x7-code-line/x7/desired"
@@ -31,7 +32,7 @@ func Join(repo schemas.Repository) Mode {
 			return nil, err
 		}
 		planIgnoreFile(d)
-		if err := planAddedProjects(d, found); err != nil {
+		if err := planAddedProjects(d, found, forgetDeletedClones(d, found.Projects.Doc.Projects)); err != nil {
 			return nil, err
 		}
 		planFilesOfJoiningRepo(d)
@@ -71,6 +72,23 @@ func configForJoin(m schemas.Machine, base *state.Base, repo schemas.Repository)
 	}
 	config.Editors = slices.DeleteFunc(config.Editors, func(editor desired.Editor) bool { return editor.Scope != desired.ScopeRepos })
 	return config, nil
+}
+
+// forgetDeletedClones returns the projects without the clones that a glob took in and that are gone, and drops
+// their records. A machine may see years of clones and never another apply.
+func forgetDeletedClones(d *draft, projects []schemas.Project) []schemas.Project {
+	var kept []schemas.Project
+	for _, project := range projects {
+		former := schemas.Repository{Root: project.Path, GitDir: project.GitDir, CommonDir: project.GitDir}
+		// A clone whose parent is missing too stays, because it may be on a drive that is not mounted.
+		isDeleted := !disk.Exists(project.GitDir) && disk.Exists(filepath.Dir(project.Path))
+		if isDeleted && d.request.Config.Coverage.Covers(d.request.Machine, former) {
+			delete(d.next.Repos, project.GitDir)
+		} else {
+			kept = append(kept, project)
+		}
+	}
+	return kept
 }
 
 // planFilesOfJoiningRepo plans the editors' files that go into every repository. What a clone has brought

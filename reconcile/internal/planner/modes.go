@@ -67,7 +67,7 @@ func AddRepos(request Request, base *state.Base) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := planAddedProjects(d, found); err != nil {
+	if err := planAddedProjects(d, found, found.Projects.Doc.Projects); err != nil {
 		return nil, err
 	}
 	repos := declaredRepos(d)

@@ -62,11 +62,11 @@ func planProjects(d *draft, found state.RuntimeFiles) error {
 	return planStateFile(d, found.Projects, inOrderFound(wanted, found.Projects.Doc), whyProjects)
 }
 
-// planAddedProjects adds the configuration's repositories to those that projects.json lists already.
+// planAddedProjects adds the configuration's repositories to the projects that are kept.
 // It writes the runtime's other files only where the base lacks them.
-func planAddedProjects(d *draft, found state.RuntimeFiles) error {
+func planAddedProjects(d *draft, found state.RuntimeFiles, kept []schemas.Project) error {
 	config := d.request.Config
-	if err := planStateFile(d, found.Projects, projectsDoc(d.base, found.Projects.Doc.Projects, config.Repos), whyProjects); err != nil {
+	if err := planStateFile(d, found.Projects, projectsDoc(d.base, kept, config.Repos), whyProjects); err != nil {
 		return err
 	}
 	if !found.HookState.Valid {

@@ -224,3 +224,9 @@ func pathsOf(files []Stamped) []string {
 	}
 	return paths
 }
+
+// KnowsBirth reports whether the file system records when a file was made.
+func KnowsBirth(path string) bool {
+	known, err := times.Lstat(path)
+	return err == nil && known.HasBirthTime()
+}

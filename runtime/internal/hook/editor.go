@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/x7-code-line/x7/runtime/internal/linedb"
 	"github.com/x7-code-line/x7/runtime/internal/payload"
@@ -82,6 +83,8 @@ func (r *Run) edit(event payload.Event, moment schemas.Event) {
 		edit.Path = schemas.RealPath(edit.Path)
 		if location, in := found.around(edit.Path); in != nil {
 			byGitDir[location.GitDir] = append(byGitDir[location.GitDir], edit)
+		} else if moment == schemas.PostTool {
+			r.noteEarlyWork([]string{edit.Path}, r.now.Add(-time.Minute))
 		}
 	}
 	r.inEach(placesOf(found.groups), withSettings(func(repo *workspace.Repository, trees []*workspace.Worktree) error {

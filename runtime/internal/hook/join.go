@@ -22,22 +22,21 @@ const (
 // A joiner has the reconciler add the repositories that a base's globs cover, and that do not have its
 // git hooks yet. The runtime writes no such file itself, so it starts `x7 join`.
 type joiner struct {
-	machine  schemas.Machine
-	deadline time.Time // The first join sets it.
+	machine    schemas.Machine
+	deadline   time.Time
+	hasStarted bool
 }
 
 // join has a repository join each base that it still has to, and waits briefly for that. Once the hook's
-// patience is used up it starts no more, and leaves the repository to a later hook.
+// patience is used up it starts only one, and leaves the others to a later hook.
 func (j *joiner) join(repo schemas.Repository) {
 	for _, pending := range schemas.PendingJoins(j.machine, repo) {
-		if j.deadline.IsZero() {
-			j.deadline = time.Now().Add(joinPatience)
-		}
 		claim := pending.Marker.ClaimPath()
 		switch {
-		case time.Now().After(j.deadline):
+		case j.hasStarted && time.Now().After(j.deadline):
 			return
 		case takeClaim(claim):
+			j.hasStarted = true
 			if err := j.run(pending, repo); err != nil {
 				logbook.Book{Dir: pending.Base.StateDir}.Fault(fmt.Errorf("%s has no git hooks: %w", repo.Root, err))
 			}

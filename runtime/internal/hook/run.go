@@ -24,13 +24,15 @@ type Run struct {
 	command string
 	now     time.Time
 	report  *reporter
+	// started is by the real clock, for what a hook waits for.
+	started time.Time
 	// messageBeforeHooks is the commit message before the user's own hooks ran, if x7 kept a copy.
 	messageBeforeHooks string
 }
 
 // New returns a Run that explains itself on stderr. The counting rules read no other clock than now.
 func New(m schemas.Machine, command string, now time.Time, stderr io.Writer) *Run {
-	return &Run{machine: m, command: command, now: now, report: &reporter{stderr: stderr}}
+	return &Run{machine: m, command: command, now: now, started: time.Now(), report: &reporter{stderr: stderr}}
 }
 
 // Within returns what work returns, or an error if it panics or takes longer than limit. It is then left running.

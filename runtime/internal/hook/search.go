@@ -14,7 +14,7 @@ import (
 // clone that it meets join the bases whose globs cover it.
 type search struct {
 	machine schemas.Machine
-	joiner  *joiner
+	joiner  joiner
 	groups  []*group
 	byRepo  map[string]*group // The key is the common git folder. It is nil for a repository that no base counts.
 	added   map[string]bool   // The key is a working tree's root.
@@ -26,7 +26,7 @@ type group struct {
 }
 
 func (r *Run) newSearch() *search {
-	return &search{machine: r.machine, joiner: &joiner{machine: r.machine}, byRepo: map[string]*group{}, added: map[string]bool{}}
+	return &search{machine: r.machine, joiner: joiner{machine: r.machine, deadline: r.started.Add(joinPatience)}, byRepo: map[string]*group{}, added: map[string]bool{}}
 }
 
 func (s *search) add(base schemas.Base, repo schemas.Repository) *group {

@@ -20,6 +20,7 @@ import (
 type start struct {
 	at                time.Time
 	opensCall, writes bool
+	isRecorded        bool // If it is not set, the rest is what the end has assumed.
 	roots             []string
 }
 
@@ -33,7 +34,7 @@ const (
 )
 
 // writeStart writes files that the end can do without: it then looks at the call's own folder.
-func writeStart(places []place, key linedb.CallKey, effect shell.Effect) {
+func writeStart(bases []schemas.Base, places []place, key linedb.CallKey, effect shell.Effect) {
 	fields := []string{startFormat, onlyReads}
 	if effect.Writes {
 		fields[1] = mayWrite
@@ -45,9 +46,9 @@ func writeStart(places []place, key linedb.CallKey, effect shell.Effect) {
 			fields = append(fields, tree.Root)
 		}
 	}
-	for _, base := range basesOf(places) {
+	for _, base := range bases {
 		folder := filepath.Join(base.StateDir, startsFolder)
-		_ = os.Mkdir(folder, 0o700)
+		_ = os.MkdirAll(folder, 0o700)
 		removeOldStarts(folder)
 		_ = os.WriteFile(filepath.Join(folder, string(key)), []byte(strings.Join(fields, "\x00")), 0o600)
 	}
@@ -79,7 +80,7 @@ func takeStart(bases []schemas.Base, key linedb.CallKey) (begun start, found boo
 		_ = os.Remove(path)
 		fields := strings.Split(string(data), "\x00")
 		if len(fields) >= 2 && fields[0] == startFormat {
-			begun = start{at: info.ModTime(), opensCall: fields[1] != onlyReads, writes: fields[1] == mayWrite, roots: fields[2:]}
+			begun = start{at: info.ModTime(), isRecorded: true, opensCall: fields[1] != onlyReads, writes: fields[1] == mayWrite, roots: fields[2:]}
 			found = true
 		}
 	}

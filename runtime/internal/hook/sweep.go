@@ -32,6 +32,9 @@ func newSweep(r *Run, event payload.Event) sweep {
 
 func (s sweep) opensCall() bool { return s.effect.Writes || s.effect.Commits }
 
+// paths returns the call's folders, and the paths that it names.
+func (s sweep) paths() []string { return slices.Concat(s.event.Dirs, s.effect.Paths) }
+
 // places returns the working trees around the call's folders, beneath them, and named by it.
 // A worktree inside another one of its repository is someone else's, unless isOurs holds for it.
 func (s sweep) places(isOurs func(schemas.Repository) bool) []place {
@@ -64,7 +67,11 @@ func none(schemas.Repository) bool { return false }
 
 func (s sweep) begin() {
 	places := s.places(none)
-	writeStart(places, tracker.KeyOf(s.event), s.effect)
+	bases := basesOf(places)
+	if len(bases) == 0 && s.effect.Writes {
+		bases = s.run.basesAwaiting(s.paths())
+	}
+	writeStart(bases, places, tracker.KeyOf(s.event), s.effect)
 	if !s.opensCall() && !s.effect.Restores {
 		s.run.hear(places, s.event, schemas.PreTool)
 		return
@@ -102,8 +109,12 @@ func (s sweep) end() {
 		})
 	default:
 		s.run.inEach(places, withSettings(func(_ *workspace.Repository, trees []*workspace.Worktree) error {
+			if err := beginIfNewborn(s.event, trees, begun); err != nil {
+				return err
+			}
 			return endSweep(s.event, trees, begun.at)
 		}))
+		s.run.noteEarlyWork(s.paths(), begun.at)
 	}
 }
 

@@ -20,6 +20,7 @@ func (s *Session) ObserveCommit(tree *workspace.Worktree, commit *gitop.Commit) 
 		if editorWithoutHooks != nil {
 			s.state(tree).Suspect(linedb.Suspicion{Until: s.repo.Now.UnixNano(), Reason: hooksNotLoaded(editorWithoutHooks)})
 		}
+		suspectEarlyWork(s.checkpoint(tree))
 		if err := suspectUnhookedConversations(s.checkpoint(tree)); err != nil {
 			return err
 		}
