@@ -135,7 +135,9 @@ func (m *machine) call(tool string, input map[string]string) call {
 	return call{"session_id": "one", "cwd": m.system.Dir, "tool_name": tool, "tool_input": input, "tool_use_id": fmt.Sprint("call-", m.serial)}
 }
 
-func (m *machine) command(text string) call { return m.call("Bash", map[string]string{"command": text}) }
+func (m *machine) command(text string) call {
+	return m.call("Bash", map[string]string{"command": text})
+}
 
 func (m *machine) send(command, payload string, args ...string) {
 	run := hook.New(m.system, command, m.now(), &m.stderr)
