@@ -1,16 +1,33 @@
 package git
 
 import (
+	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 )
 
-// Existing returns those of the blobs that the repository has. It fetches nothing in a partial clone.
-func Existing(c *Client, ids []string) ([]string, error) {
+// Existing returns those of the blobs that the repository has.
+func Existing(c *Client, ids []string) (existing []string, err error) {
+	if !isPartialClone(c) {
+		err = c.Objects.Each(ids, 0, func(i int, object Object) {
+			if object.ID != "" {
+				existing = append(existing, ids[i])
+			}
+		})
+		return existing, err
+	}
+	// Here cat-file would try to fetch each missing blob, and end.
 	input := []byte(strings.Join(ids, "\n") + "\n")
 	out, err := c.Output(input, "rev-list", "--objects", "--no-walk", "--ignore-missing", "--missing=allow-any", "--stdin")
 	return strings.Fields(string(out)), err
+}
+
+func isPartialClone(c *Client) bool {
+	packs, _ := os.ReadDir(filepath.Join(c.CommonDir, "objects", "pack"))
+	return slices.ContainsFunc(packs, func(pack os.DirEntry) bool { return filepath.Ext(pack.Name()) == ".promisor" })
 }
 
 // A Version is one content of one path.

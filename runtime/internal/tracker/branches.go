@@ -43,6 +43,15 @@ func (b *branchSearch) held(change *change) bool {
 	return held
 }
 
+// askEarly queues the first question that held will ask, which spares the transaction an attempt.
+func (b *branchSearch) askEarly(changes []*change) {
+	for _, change := range changes {
+		if change.kind == inWorkingTree && !change.wasSeen {
+			b.gitHadBlob(change)
+		}
+	}
+}
+
 // gitHadBlob asks the cheap question first. Its answer is no for nearly all that an agent writes.
 func (b *branchSearch) gitHadBlob(change *change) bool {
 	blob := change.text.Blob
@@ -54,13 +63,12 @@ func (b *branchSearch) gitHadBlob(change *change) bool {
 			b.sweepStarted = started
 		}
 	}
-	// A loose object that is newer than the sweep is the sweep's own, unless it came with a fetch.
-	stored := content.Created(filepath.Join(b.client.CommonDir, "objects", blob[:2], blob[2:]))
-	if stored.After(b.sweepStarted.Add(-time.Duration(clockTick))) && !b.cameWithFetch(stored) {
+	if exists, _ := b.blobExists.Get(blob); !exists {
 		return false
 	}
-	exists, _ := b.blobExists.Get(blob)
-	return exists
+	// A loose object that is newer than the sweep is the sweep's own, unless it came with a fetch.
+	stored := content.Created(filepath.Join(b.client.CommonDir, "objects", blob[:2], blob[2:]))
+	return stored.Before(b.sweepStarted.Add(-time.Duration(clockTick))) || b.cameWithFetch(stored)
 }
 
 // cameWithFetch goes by FETCH_HEAD, which git writes once the objects have arrived.

@@ -86,6 +86,9 @@ func (c *checkpoint) observe(changes []*change) error {
 		}
 	}
 	doubtUnseenFiles(c, differing)
+	if queue.Err() != nil {
+		c.answers.branches.askEarly(differing)
+	}
 	if err := queue.Err(); err != nil || len(differing) == 0 {
 		return err
 	}
