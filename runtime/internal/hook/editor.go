@@ -104,7 +104,7 @@ func (r *Run) edit(event payload.Event, moment schemas.Event) {
 	}))
 }
 
-var errNoBase = errors.New("no base was found: run `x7 apply` or `x7 install`, or set " + schemas.BaseVar)
+var errNoBase = errors.New("no installation of x7 was found: run `x7 apply` or `x7 install`, or set " + schemas.BaseVar)
 
 // serveTurn serves a bare prompt-submit or stop. All that changes between them, in any of the base's repositories, is the agent's.
 func serveTurn(r *Run, event payload.Event, moment schemas.Event) error {
