@@ -107,22 +107,28 @@ func (c *course) report() {
 	}
 }
 
-// peakMemory reports the largest resident size of a shell call's hooks, git included, where GNU time can tell.
-func (c *course) peakMemory() {
-	call, most := c.shellCall("./generate"), 0
-	for _, event := range []schemas.Event{schemas.PreTool, schemas.PostTool} {
-		hook := c.hookCommand(event, call)
-		cmd := c.command("/usr/bin/time", append([]string{"-f", "%M"}, hook.Args...)...)
-		cmd.Stdin = hook.Stdin
+// peakMemory reports the largest resident size of a shell call's hooks and of its commit, git included, where GNU time can tell.
+// work is what the call does.
+func (c *course) peakMemory(work func()) {
+	const gnuTime = "/usr/bin/time"
+	if c.command(gnuTime, "-f", "%M", "true").Run() != nil {
+		c.b.Log("no peak memory: GNU time is not installed")
+		return
+	}
+	most := 0
+	measure := func(measured *exec.Cmd) {
+		cmd := c.command(gnuTime, append([]string{"-f", "%M"}, measured.Args...)...)
+		cmd.Stdin = measured.Stdin
 		out, _ := cmd.CombinedOutput()
 		kilobytes, err := strconv.Atoi(strings.TrimSpace(strings.TrimPrefix(string(out), "{}")))
-		if err != nil {
-			c.b.Log("no peak memory: GNU time is not installed")
-			return
-		}
+		c.check(err)
 		most = max(most, kilobytes)
-		c.write(c.nextEdit())
 	}
+	call := c.shellCall("./generate")
+	measure(c.hookCommand(schemas.PreTool, call))
+	work()
+	measure(c.hookCommand(schemas.PostTool, call))
+	measure(c.command("git", "commit", "-qam", "work"))
 	c.b.ReportMetric(float64(most)/1024, "peak-MB")
 }
 
@@ -149,7 +155,7 @@ func BenchmarkHooks(b *testing.B) {
 				c.turn()
 			}
 			c.report()
-			c.peakMemory()
+			c.peakMemory(func() { c.write(c.nextEdit()) })
 			info, err := os.Stat(filepath.Join(schemas.RecordsDir(filepath.Join(c.dir, ".git")), schemas.AuthorshipDB))
 			c.check(err)
 			b.ReportMetric(float64(info.Size())/(1<<20), "store-MB")
