@@ -1,6 +1,7 @@
 # shellcheck shell=sh
 # Sourced by every example. It starts the example again with a temporary folder and home, an empty
 # environment and x7 on PATH, and deletes them afterwards. X7=/path/to/x7 skips the build.
+# X7_SYSTEM_ROOT keeps machine-wide files in that folder too.
 
 unset CDPATH
 here=$(cd "$(dirname "$0")" && pwd)
@@ -10,7 +11,7 @@ if [ -z "${X7_EXAMPLE_DIR:-}" ]; then
 	[ "$work" != "$(pwd -P)" ] || exit 1 # mktemp failed
 	trap 'rm -rf "$work"' EXIT
 	trap 'exit 130' HUP INT TERM
-	mkdir "$work/bin" "$work/home"
+	mkdir "$work/bin" "$work/home" "$work/system"
 	if [ -n "${X7:-}" ]; then
 		[ -x "$X7" ] || { echo "X7=$X7 is not a program" >&2 && exit 1; }
 		ln -s "$(cd "$(dirname "$X7")" && pwd)/$(basename "$X7")" "$work/bin/x7"
@@ -22,6 +23,7 @@ if [ -z "${X7_EXAMPLE_DIR:-}" ]; then
 	fi
 	printf '[user]\nname = Dev\nemail = dev@example.invalid\n[init]\ndefaultBranch = main\n' >"$work/home/.gitconfig"
 	env -i X7_EXAMPLE_DIR="$work" HOME="$work/home" USERPROFILE="$work/home" PATH="$work/bin:$PATH" \
+		X7_SYSTEM_ROOT="$work/system" \
 		TERM="${TERM:-dumb}" LANG=C.UTF-8 GIT_CONFIG_NOSYSTEM=1 GIT_PAGER=cat sh "$0" "$@"
 	exit
 fi

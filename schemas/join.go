@@ -29,11 +29,17 @@ func PendingJoins(m Machine, repo Repository) []Join {
 			continue
 		}
 		marker := JoinMarkerOf(m, base.Dir, base.standing.Revision, repo)
-		if !marker.IsSet() {
+		if !marker.IsSet() || hasLostTrackOf(m, base, repo) {
 			joins = append(joins, Join{Base: base, Program: programPath(m, base.standing.Binary), Marker: marker})
 		}
 	}
 	return joins
+}
+
+// hasLostTrackOf reports whether the user's side of the system installation does not know a repository that
+// has its marker. That is so in a new home folder, as when a container is rebuilt around its workspace.
+func hasLostTrackOf(m Machine, base Base, repo Repository) bool {
+	return base.followsSystem && len(readProjects(m, base, repo.CommonDir)) == 0
 }
 
 // BasesWithGlobs returns those of the user's bases that have globs, without their Projects.

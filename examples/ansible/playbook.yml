@@ -1,10 +1,12 @@
-# Run it as the user whose hooks these are, with -e x7_binary=PATH: an x7 built for the hosts.
-- name: Count agent lines in every repository under ~/work
+# Run it with -e x7_binary=PATH: an x7 built for the hosts. No user or repository need exist yet.
+- name: Count agent lines for every user, in every repository under ~/work
   hosts: all
+  become: true
+  gather_facts: false
   vars:
-    x7: "{{ ansible_facts.env.HOME }}/.local/bin/x7"
-    x7_config: "{{ ansible_facts.env.HOME }}/.config/x7/x7.yaml"
-  gather_subset: ["!all", "!min", env]
+    root: ""  # run.sh tries the playbook below a temporary folder.
+    x7: "{{ root }}/usr/local/bin/x7"
+    x7_config: "{{ root }}/etc/x7/x7.yaml"
   tasks:
     - name: Make the folders
       ansible.builtin.file:
@@ -26,4 +28,9 @@
       ansible.builtin.command:
         argv: ["{{ x7 }}", apply, --json, --file, "{{ x7_config }}"]
       register: applied
-      changed_when: applied.rc == 0 and (applied.stdout | from_json).changes | length > 0
+      changed_when: (applied.stdout | from_json).changes | default([]) | length > 0
+
+    - name: Check the machine
+      ansible.builtin.command:
+        argv: ["{{ x7 }}", doctor, --all]
+      changed_when: false

@@ -1,4 +1,5 @@
-repos: [~/work/*]
+# ~ is each user's home folder.
+repos: ["~/work/**"]
 editors:
-  claude: {scope: user}
-  codex: {scope: user}
+  claude: {scope: system}
+  codex: {scope: system}

@@ -1,35 +1,33 @@
 #!/bin/sh
-# A dev container that applies x7 when it is made. To use it, copy .devcontainer/ to a repository,
-# and set X7_LINUX_BINARY on the host to the path of an x7 built for Linux.
+# A dev container whose image has x7 applied, before any repository exists. To use it, copy
+# .devcontainer/ to a repository, and put an x7 built for Linux beside the Dockerfile.
 #
-# This script runs the postCreateCommand, with a new home standing in for each new container.
-# It starts no container: the image and the mount in devcontainer.json have not been tested.
+# This script takes the Dockerfile's steps for x7 below a temporary root, with a new root and home for
+# each new container. It starts no container: the Dockerfile and devcontainer.json have not been tested.
 set -eu
 . "$(dirname "$0")/../sandbox.sh"
 
+settings=$X7_SYSTEM_ROOT/etc/claude-code/managed-settings.d/x7.json
+
 # create_container NAME
 create_container() {
-	mkdir "$work/$1"
+	rm -rf "$X7_SYSTEM_ROOT"
+	mkdir -p "$X7_SYSTEM_ROOT/etc/x7" "$work/$1"
+	sed "s|/workspaces|$work/workspaces|" "$here/.devcontainer/x7.yaml" >"$X7_SYSTEM_ROOT/etc/x7/x7.yaml"
+	show x7 apply -f "$X7_SYSTEM_ROOT/etc/x7/x7.yaml"
 	cp "$work/home/.gitconfig" "$work/$1/"
 	export HOME="$work/$1" USERPROFILE="$work/$1"
-	lifecycle=$(sed -n 's/.*"postCreateCommand": "\(.*\)".*/\1/p' .devcontainer/devcontainer.json)
-	echo "\$ $lifecycle"
-	sh -c "$lifecycle"
 }
 
-new_repo workspace
-cp -R "$here/.devcontainer" .
-git add -A
-git commit -q -m "Add a dev container"
-
-say "The container is made, and an agent writes 2 lines."
+say "The image is built. Then the workspace appears, and an agent writes 2 lines."
 create_container first
-[ -z "$(git status --porcelain)" ] || fail "the workspace changed"
-claude_writes "$HOME/.claude/settings.json" one.py "first = 1" "second = 2"
+new_repo workspaces/project
+claude_writes "$settings" one.py "first = 1" "second = 2"
+[ "$(git status --porcelain)" = "?? one.py" ] || fail "x7 changed the workspace"
 
 say "It is rebuilt before any commit, and the agent writes 1 more."
 rm -rf "$work/first"
 create_container second
-claude_writes "$HOME/.claude/settings.json" two.py "third = 3"
+claude_writes "$settings" two.py "third = 3"
 commit_counts 3
 say "The count outlived the rebuild. Not run: Docker, the image and the mount."

@@ -1,7 +1,5 @@
-# The base is the workspace, so the line records outlive the container.
-base: ..
-repos: [..]
-# User scope is the container's own home, so no tracked file changes.
+# The workspace is mounted after the image is built, and more repositories may be cloned beside it.
+repos: ["/workspaces/*"]
 editors:
-  claude: {scope: user}
-  codex: {scope: user}
+  claude: {scope: system}
+  codex: {scope: system}
