@@ -46,7 +46,7 @@ func (c Call) Serve(ctx context.Context, stdin io.Reader) string {
 	}
 	object := reply(c.Hook.Event, event, answer)
 	if c.isTrial() {
-		unheard := object == noObjection && (answer.blocks || answer.context != "")
+		unheard := object == noObjection && (answer.blocks || answer.halts || answer.context != "")
 		report, _ := json.Marshal(schemas.PortableTrial{Runs: answer.runs, Fault: answer.fault, Unheard: unheard}) // Its fields are plain values.
 		fmt.Fprintf(c.Stderr, "%s=%s\n", schemas.PortableTrialVar, report)
 	}
