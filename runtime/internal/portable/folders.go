@@ -93,11 +93,28 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// stateDir returns the state folder of the base that is nearest to the hook, or "" if there is none.
+// stateDir returns a state folder for the hook's records, or "" if there is none. It prefers that of a
+// base which serves the project, where the doctor will look, to that of the base nearest to the hook.
 func (f folders) stateDir(m schemas.Machine) string {
+	base, found := f.servingBase(m)
+	// A user has no folder for the system's installation until a hook needs one.
+	if !found || os.MkdirAll(base.StateDir, 0o700) != nil {
+		return ""
+	}
+	return base.StateDir
+}
+
+func (f folders) servingBase(m schemas.Machine) (schemas.Base, bool) {
+	repo, inRepo := schemas.FindRepository(f.project)
+	m.Dir = f.project
+	for base := range schemas.Bases(m) {
+		if base.Dir == f.project || (inRepo && base.Counts(repo)) {
+			return base, true
+		}
+	}
 	m.Dir = f.config
 	for base := range schemas.Bases(m) {
-		return base.StateDir
+		return base, true
 	}
-	return ""
+	return schemas.Base{}, false
 }

@@ -156,7 +156,7 @@ func (c fieldChecker) checkTimeout(h *survey.Hook) {
 	if at == nil || at.Kind() == jsonedit.Null || h.IsMalformed(at.Key()) {
 		return
 	}
-	seconds, limit := units*shape.UnitOf(units).Seconds(), c.workspace.Conduct.Process.Limits[h.Event].Max
+	seconds, limit := units*float64(shape.UnitOf(units))/float64(time.Second), c.workspace.Conduct.Process.Limits[h.Event].Max
 	report := func(severity, message, fix string) {
 		c.report.AddForHook(h, at, finding.BadTimeout, severity, message, fix)
 	}

@@ -36,7 +36,7 @@ func Examine(base schemas.Base, state *desired.State, readHealth func(schemas.Ba
 	} else if state != nil && len(base.Projects) > 0 { // Only counting hooks record their calls.
 		expected = state.Editors
 	}
-	return slices.Concat(findings, lastCalls(base, health, expected), failedScripts(base, state, health), faults(base, health), unhookedCommits(health))
+	return slices.Concat(findings, lastCalls(base, health, expected), failedScripts(base, health), faults(base, health), unhookedCommits(health))
 }
 
 const neverCalled = " has never called x7."

@@ -3,11 +3,9 @@ package health
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/x7-code-line/x7/desired"
 	"github.com/x7-code-line/x7/reconcile/internal/command"
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
 	"github.com/x7-code-line/x7/schemas"
@@ -23,8 +21,8 @@ func failedHook(fault schemas.Fault) string {
 	return name
 }
 
-// failedScripts makes one finding of each portable hook's failures. It leaves out a hook that is no longer declared.
-func failedScripts(base schemas.Base, state *desired.State, health schemas.Health) []finding.Finding {
+// failedScripts makes one finding of each portable hook's failures.
+func failedScripts(base schemas.Base, health schemas.Health) []finding.Finding {
 	var names []string
 	byHook := map[string][]schemas.Fault{}
 	for _, fault := range health.Faults {
@@ -39,9 +37,6 @@ func failedScripts(base schemas.Base, state *desired.State, health schemas.Healt
 	}
 	var findings []finding.Finding
 	for _, name := range names {
-		if state != nil && !slices.ContainsFunc(state.Hooks, func(hook desired.Hook) bool { return hook.Name == name }) {
-			continue
-		}
 		faults := byHook[name]
 		last := faults[len(faults)-1]
 		message := fmt.Sprintf("At %s, %s.", localTime(last.Time), last.Message)

@@ -20,30 +20,50 @@ type Declared struct {
 	written map[string][]format.Hook // written is keyed by the editors' names.
 }
 
-// FindDeclared returns the hook that has a name in the x7.yaml of the machine's folder. For "", and for
-// what may be an id from the scan, it returns nil if there is none.
+// FindDeclared returns the hook of a name from the x7.yaml of the machine's folder, or else from another
+// that has been applied, such as the user's own. For "", and for what may be an id from the scan, it
+// returns nil if there is none.
 func FindDeclared(m schemas.Machine, name string) (*Declared, error) {
 	if name == "" {
 		return nil, nil
 	}
-	mayBeID := strings.Contains(name, ":")
-	config, err := desired.Load(desired.Options{Machine: m, ReadOnly: true})
-	if err != nil && mayBeID {
-		return nil, nil
-	} else if err != nil {
-		return nil, fmt.Errorf("cannot look for the hook %q: %w", name, err)
-	}
-	i := slices.IndexFunc(config.Hooks, func(hook desired.Hook) bool { return hook.Name == name })
-	if i < 0 && (mayBeID || len(config.Hooks) == 0) {
-		return nil, nil
-	} else if i < 0 {
-		var names []string
-		for _, hook := range config.Hooks {
-			names = append(names, hook.Name)
+	nearest, loadErr := desired.Load(desired.Options{Machine: m, ReadOnly: true})
+	var names []string
+	for _, config := range append([]*desired.State{nearest}, appliedConfigs(m)...) {
+		if config == nil {
+			continue
 		}
-		return nil, fmt.Errorf("%s has no hook %q: use one of %s, or an id that `x7 doctor` lists", config.File, name, strings.Join(names, ", "))
+		for _, hook := range config.Hooks {
+			if hook.Name == name {
+				return render(m, config, hook)
+			}
+			if !slices.Contains(names, hook.Name) {
+				names = append(names, hook.Name)
+			}
+		}
 	}
-	return render(m, config, config.Hooks[i])
+	switch {
+	case strings.Contains(name, ":"):
+	case loadErr != nil:
+		return nil, fmt.Errorf("cannot look for the hook %q: %w", name, loadErr)
+	case len(names) > 0:
+		return nil, fmt.Errorf("x7.yaml has no hook %q: use one of %s, or an id that `x7 doctor` lists", name, strings.Join(names, ", "))
+	}
+	return nil, nil
+}
+
+// appliedConfigs returns the configurations of the bases in reach, the nearest first. It leaves out those that do not load.
+func appliedConfigs(m schemas.Machine) (configs []*desired.State) {
+	for base := range schemas.Bases(m) {
+		install, err := base.Install(m)
+		if err != nil || install.Config == "" {
+			continue
+		}
+		if config, err := desired.Load(desired.Options{Machine: m, File: install.Config, ReadOnly: true}); err == nil {
+			configs = append(configs, config)
+		}
+	}
+	return configs
 }
 
 func render(m schemas.Machine, config *desired.State, hook desired.Hook) (*Declared, error) {

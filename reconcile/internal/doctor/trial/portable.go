@@ -3,7 +3,6 @@ package trial
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -20,15 +19,15 @@ func IsNative(h *survey.Hook, payload []byte) bool {
 	return err == nil
 }
 
-// nativePayload tells a scene as the hook's editor would. An error says why that cannot be done.
-func nativePayload(h *survey.Hook, scene Scene) (string, error) {
+// nativePayload tells a scene as the hook's editor would. It returns false if the editor lacks the scene's tool.
+func nativePayload(h *survey.Hook, scene Scene) (string, bool) {
 	editor, exchange := h.Workspace.Editor, h.Exchange()
 	payload := sampleWith(h, nil)
 	// The paths below are a description's own or have been escaped, so setting them cannot fail.
 	if scene.Event.IsAboutTool() {
 		call, found := nativeCall(editor, exchange.Calls, scene)
 		if !found {
-			return "", fmt.Errorf("it has no tool that x7 shows as %s", scene.tool())
+			return "", false
 		}
 		payload = sampleWith(h, valuesOf(editor, exchange, schemas.Call{Tool: call.Tool, Input: "{}", Result: call.Result}))
 		payload, _ = sjson.SetRaw(payload, editor.Payload.Input, call.Input)
@@ -47,7 +46,7 @@ func nativePayload(h *survey.Hook, scene Scene) (string, error) {
 	if count := editor.Translation().StopCount; count != "" && gjson.Get(scene.Payload, "stop_hook_active").Bool() {
 		payload, _ = sjson.Set(payload, count, 1)
 	}
-	return payload, nil
+	return payload, true
 }
 
 // takePortableReport removes from a run's standard error the line that x7 ends it with for a portable hook.

@@ -51,9 +51,10 @@ func Try(ctx context.Context, h *survey.Hook, request Request) (Result, error) {
 	var err error
 	switch {
 	case request.Scene != nil:
-		result.Payload, err = nativePayload(h, *request.Scene)
-		if err != nil {
-			return Result{Outcome: NotRun, Reason: err.Error()}, nil
+		var hasTool bool
+		result.Payload, hasTool = nativePayload(h, *request.Scene)
+		if !hasTool {
+			return Result{Outcome: NotRun, Reason: "it has no tool that x7 shows as " + request.Scene.tool()}, nil
 		}
 	case request.Payload != nil:
 		result.Payload, err = checkPayload(h, request.Payload)
