@@ -135,7 +135,7 @@ func (b *bracketTracker) contentsAfter(previous []byte, startsLine bool) content
 // endsExpression reports whether a token shows that the brackets before it were not an operand.
 func (b *bracketTracker) endsExpression(token []byte, startsLine bool) bool {
 	switch string(token) {
-	case ";", ",", ":", ")", "]", "}", "=", "=>":
+	case ";", ",", ":", ")", "]", "}", "=", "=>", "for":
 		return true
 	case "in", "as":
 		return b.closedClause

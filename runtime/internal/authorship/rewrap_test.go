@@ -47,6 +47,7 @@ var wrappings = []struct{ name, wide, narrow string }{
 	{"a call in new brackets", "total = add(\n    a, b\n)", "total = (\n    add(\n        a, b\n    )\n)"},
 	{"a condition around a call", "if a and has(\n    b, c\n):", "if (\n    a\n    and has(b, c)\n):"},
 	{"a loop's targets", "for key, value in pairs:", "for (\n    key,\n    value,\n) in pairs:"},
+	{"a comprehension's choice", "[a if b else c for a in d]", "[\n    (\n        a\n        if b\n        else c\n    )\n    for a in d\n]"},
 	{"unpacking", "low, high = bounds", "(\n    low,\n    high,\n) = bounds"},
 	{"an exception", "except shop.Closed as error:", "except (\n    shop.Closed\n) as error:"},
 	{"several contexts", "with a() as x, b() as y:", "with (\n    a() as x,\n    b() as y,\n):"},
