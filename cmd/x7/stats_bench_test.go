@@ -21,37 +21,54 @@ import (
 
 const benchCommits = 10_000
 
-// BenchmarkStats runs `x7 stats` and `git log --numstat` by turns, and fails past 1.3 times or 100 MB.
-// Every commit has a trailer, which is the most work.
-func BenchmarkStats(b *testing.B) {
+// A benchRepo is a repository in a throwaway home, for the benchmarks of reports.
+type benchRepo struct {
+	b   *testing.B
+	dir string
+	env []string
+}
+
+// newBenchRepo returns a repository with the history of writeBenchHistory.
+func newBenchRepo(b *testing.B) benchRepo {
 	dir := b.TempDir()
 	env, err := cleanEnv(dir)
 	if err != nil {
 		b.Fatal(err)
 	}
-	repo := filepath.Join(dir, "repo")
-	run := func(input io.Reader, output io.Writer, args ...string) (time.Duration, *os.ProcessState) {
-		cmd := exec.Command(args[0], args[1:]...)
-		cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = repo, env, input, output, os.Stderr
-		start := time.Now()
-		if err := cmd.Run(); err != nil {
-			b.Fatal(args, err)
-		}
-		return time.Since(start), cmd.ProcessState
+	r := benchRepo{b: b, dir: dir, env: env}
+	r.run(nil, nil, "git", "init", "-q", "repo")
+	r.dir = filepath.Join(dir, "repo")
+	r.run(nil, nil, "git", "symbolic-ref", "HEAD", "refs/heads/main")
+	r.feed(writeBenchHistory)
+	return r
+}
+
+func (r benchRepo) run(input io.Reader, output io.Writer, args ...string) (time.Duration, *os.ProcessState) {
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.dir, r.env, input, output, os.Stderr
+	start := time.Now()
+	if err := cmd.Run(); err != nil {
+		r.b.Fatal(args, err)
 	}
-	if err := os.Mkdir(repo, 0o755); err != nil {
-		b.Fatal(err)
-	}
-	feed := func(write func(io.Writer)) {
-		input, output := io.Pipe()
-		go func() {
-			w := bufio.NewWriter(output)
-			write(w)
-			output.CloseWithError(w.Flush())
-		}()
-		run(input, nil, "git", "fast-import", "--quiet", "--export-marks=.git/marks", "--import-marks-if-exists=.git/marks")
-		run(nil, nil, "git", "repack", "-adfq")
-	}
+	return time.Since(start), cmd.ProcessState
+}
+
+func (r benchRepo) feed(write func(io.Writer)) {
+	input, output := io.Pipe()
+	go func() {
+		w := bufio.NewWriter(output)
+		write(w)
+		output.CloseWithError(w.Flush())
+	}()
+	r.run(input, nil, "git", "fast-import", "--quiet", "--export-marks=.git/marks", "--import-marks-if-exists=.git/marks")
+	r.run(nil, nil, "git", "repack", "-adfq")
+}
+
+// BenchmarkStats runs `x7 stats` and `git log --numstat` by turns, and fails past 1.3 times or 100 MB.
+// Every commit has a trailer, which is the most work.
+func BenchmarkStats(b *testing.B) {
+	repo := newBenchRepo(b)
+	run := repo.run
 	compare := func(b *testing.B) {
 		var git, x7, gitCPU, x7CPU time.Duration
 		var peak int64
@@ -75,12 +92,10 @@ func BenchmarkStats(b *testing.B) {
 			b.Errorf("stats took %.2f times git log, and %.0f MB", ratio, megabytes)
 		}
 	}
-	run(nil, nil, "git", "init", "-q")
-	feed(writeBenchHistory)
 	b.Run("trailers", compare)
 
-	feed(writeBenchNotes)
-	if err := os.WriteFile(filepath.Join(dir, "x7.yaml"), []byte("repos: [repo]\neditors: []\n"), 0o644); err != nil {
+	repo.feed(writeBenchNotes)
+	if err := os.WriteFile(filepath.Join(repo.dir, "..", "x7.yaml"), []byte("repos: [repo]\neditors: []\n"), 0o644); err != nil {
 		b.Fatal(err)
 	}
 	run(nil, nil, binary, "apply", "-f", "../x7.yaml")
