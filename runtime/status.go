@@ -23,10 +23,13 @@ type Uncommitted struct {
 	Lines
 	Staged   Lines `json:"staged"`   // from HEAD to the index
 	Unstaged Lines `json:"unstaged"` // from the index to the working tree, untracked files included
+	// Unknown is how many of the added lines an agent may or may not have written. They are not in AI.
+	Unknown int `json:"unknown_lines"`
 }
 
 func (u *Uncommitted) include(file report.Pending) {
 	u.add(file.All.AI, file.All.Added)
+	u.Unknown += file.Unknown
 	u.Staged.add(file.Staged.AI, file.Staged.Added)
 	u.Unstaged.add(file.Unstaged.AI, file.Unstaged.Added)
 }

@@ -146,11 +146,11 @@ const whatToDoWithoutCounts = "Run `x7 apply` to count commits from now on, or `
 const maxUncountedRows = 3
 
 func printStats(w io.Writer, result runtime.StatsResult, by []string) error {
-	switch total := result.Total; {
-	case total.Commits == 0:
+	switch total := result.Total; total.Commits {
+	case 0:
 		_, err := fmt.Fprintln(w, "No commits.")
 		return err
-	case total.Commits == total.WithoutCount:
+	case total.WithoutCount:
 		_, err := fmt.Fprintf(w, "No commit has a count yet (%d read).\n%s\n", total.Commits, whatToDoWithoutCounts)
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -80,10 +81,18 @@ func printStatus(w io.Writer, result runtime.StatusResult) error {
 		}
 		return fmt.Sprintf("%d/%d", lines.AI, lines.Added)
 	}
-	rows := [][]string{{"FILE", "STAGED", "UNSTAGED", "AGENT", "ADDED", "SHARE"}}
+	rows := [][]string{{"FILE", "STAGED", "UNSTAGED", "UNKNOWN", "AGENT", "ADDED", "SHARE"}}
 	for _, file := range append(result.Files, runtime.FileStatus{Path: "total", Uncommitted: result.Uncommitted}) {
-		row := []string{file.Path, part(file.Staged), part(file.Unstaged), strconv.Itoa(file.AI), strconv.Itoa(file.Added)}
-		rows = append(rows, append(row, shareCells(file.Lines, "")...))
+		row := []string{file.Path, part(file.Staged), part(file.Unstaged), strconv.Itoa(file.Unknown), strconv.Itoa(file.AI), strconv.Itoa(file.Added)}
+		known := runtime.Lines{AI: file.AI, Added: file.Added - file.Unknown}
+		rows = append(rows, append(row, shareCells(known, "")...))
+	}
+	if result.Unknown > 0 {
+		return printTable(w, "lrrrrrr", rows)
+	}
+	column := slices.Index(rows[0], "UNKNOWN")
+	for i := range rows {
+		rows[i] = slices.Delete(rows[i], column, column+1)
 	}
 	return printTable(w, "lrrrrr", rows)
 }

@@ -22,15 +22,15 @@ type Place struct {
 // ReadLines returns the lines of a blob. One that is absent, binary or too large to follow has none.
 func ReadLines(client *git.Client, blob string) ([]authorship.Line, error) {
 	object, err := client.Read(blob)
-	if err != nil {
+	if err != nil || object.TooLarge() {
 		return nil, err
 	}
 	return Split(object.Data), nil
 }
 
-// Split returns the lines of a file. One that is binary or too large to follow has none.
+// Split returns the lines of a file. One that is binary or has too many to follow has none.
 func Split(content []byte) []authorship.Line {
-	if len(content) > git.MaxObject || exclude.Binary(content) || bytes.Count(content, []byte("\n")) > authorship.MaxLines {
+	if exclude.Binary(content) || bytes.Count(content, []byte("\n")) > authorship.MaxLines {
 		return nil
 	}
 	return authorship.Split(bytes.TrimPrefix(content, []byte("\uFEFF")))

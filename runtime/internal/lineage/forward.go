@@ -41,7 +41,7 @@ func (h *History) Follow(options FollowOptions) (*Outcome, error) {
 	next := 0
 	for i, s := range h.steps {
 		for ; next < len(h.steps) && f.waiting < stepsAhead*len(options.Readers); next++ {
-			f.startIfLikelyNeeded(h.steps[next])
+			f.startAhead(h.steps[next])
 		}
 		err := f.take(s)
 		if err != nil {
@@ -63,47 +63,73 @@ type follower struct {
 	outcome *Outcome
 }
 
-func (f *follower) startIfLikelyNeeded(s *step) {
+// An attempt is a comparison that has been started, of a step or of some of its files.
+type attempt struct {
+	part *step
+	wait func() comparedStep
+}
+
+func (f *follower) start(part *step) *attempt {
+	result := make(chan comparedStep, 1)
+	f.running.Go(func() {
+		reader := <-f.idle
+		result <- compareStep(part, reader, f.counts)
+		f.idle <- reader
+	})
+	return &attempt{part: part, wait: sync.OnceValue(func() comparedStep { return <-result })}
+}
+
+// startAhead starts to compare those of a step's files that are likely to matter.
+func (f *follower) startAhead(s *step) {
 	isFollowed := func(v *versionState) bool { return v != nil && f.paths[v.Path] }
-	if s.tagger == nil && !s.changesAny(isFollowed) {
-		return
-	}
+	part := &step{tagger: s.tagger}
 	for _, change := range s.changes {
-		if change.after != nil && (s.tagger != nil || slices.ContainsFunc(change.before, isFollowed)) {
+		if s.tagger != nil || slices.ContainsFunc(change.before, isFollowed) {
+			part.changes = append(part.changes, change)
+		}
+	}
+	for _, change := range part.changes {
+		if change.after != nil {
 			f.paths[change.after.Path] = true
 		}
 	}
-	if !s.onlyRenames() {
-		f.start(s)
+	if len(part.changes) > 0 && !s.onlyRenames() {
+		s.ahead = f.start(part)
+		f.waiting++
 	}
 }
 
-func (f *follower) start(s *step) {
-	s.result = make(chan comparedStep, 1)
-	f.waiting++
-	f.running.Go(func() {
-		reader := <-f.idle
-		s.result <- compareStep(s, reader, f.counts)
-		f.idle <- reader
-	})
+// compare returns the comparison of as much of a step as bears on the tagged lines, and that part of the step.
+func (f *follower) compare(s *step) (*step, comparedStep) {
+	if s.onlyRenames() {
+		return s, comparedStep{}
+	}
+	if s.ahead != nil {
+		part := s.ahead.part
+		compared := s.ahead.wait()
+		if compared.err != nil || len(part.changes) == len(s.changes) {
+			return part, compared
+		}
+		// A tagged line that has left its file may be in any of the others.
+		if part.taggedFiles() == s.taggedFiles() && !compared.removesTaggedLine(part) {
+			return part, compared
+		}
+	}
+	return s, f.start(s).wait()
 }
 
 // take gives their lines to the versions that a step makes.
 func (f *follower) take(s *step) error {
-	isNeeded := s.tagger != nil || s.changesAny((*versionState).hasTaggedLines)
-	if isNeeded && s.result == nil && !s.onlyRenames() {
-		f.start(s)
-	}
-	var compared comparedStep
-	if s.result != nil {
-		compared = <-s.result
+	if s.ahead != nil {
+		s.ahead.wait() // Even one that is not needed is waited for, so that such work cannot pile up.
 		f.waiting--
 	}
-	if compared.err != nil {
-		return compared.err
-	}
-	if isNeeded {
-		f.outcome.apply(s, compared)
+	if s.tagger != nil || s.taggedFiles() > 0 {
+		part, compared := f.compare(s)
+		if compared.err != nil {
+			return compared.err
+		}
+		f.outcome.apply(part, compared)
 	}
 	for _, change := range s.changes {
 		if change.after.hasTaggedLines() {
@@ -122,6 +148,19 @@ type comparedStep struct {
 	byParent []matching
 	counts   []bool // counts tells for each file whether its new lines are tagged.
 	err      error
+}
+
+func (c comparedStep) removesTaggedLine(s *step) bool {
+	for parent, matching := range c.byParent {
+		for file, fates := range matching.fates {
+			for n, fate := range fates {
+				if fate == deleted && s.changes[file].before[parent].line(int32(n)) != 0 {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 func compareStep(s *step, read BlobReader, counts func(path string, content []byte) bool) comparedStep {

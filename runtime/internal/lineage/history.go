@@ -40,8 +40,8 @@ type versionState struct {
 type step struct {
 	tagger  *Tagger // tagger is nil if the commit's own lines are of no interest.
 	changes []fileChange
-	// result is set once the step's comparison has been started.
-	result chan comparedStep
+	// ahead is set if a comparison has been started before the step's turn.
+	ahead *attempt
 }
 
 // A fileChange is a file's version in each parent, and in the commit. Each is nil where there is no file.
@@ -130,7 +130,13 @@ func (c fileChange) sameContent() *versionState {
 
 func (s *step) onlyRenames() bool { return s.changes[0].sameContent() != nil }
 
-// changesAny reports whether wanted holds for a version that the step starts from.
-func (s *step) changesAny(wanted func(*versionState) bool) bool {
-	return slices.ContainsFunc(s.changes, func(c fileChange) bool { return slices.ContainsFunc(c.before, wanted) })
+// taggedFiles returns how many of the step's files have tagged lines in a parent.
+func (s *step) taggedFiles() int {
+	count := 0
+	for _, change := range s.changes {
+		if slices.ContainsFunc(change.before, (*versionState).hasTaggedLines) {
+			count++
+		}
+	}
+	return count
 }

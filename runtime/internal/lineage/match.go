@@ -29,7 +29,8 @@ func oldLineOf(id authorship.ID) oldLine {
 type matching struct {
 	// sources holds, for each line of each file after the change, the line that it continues, or noLine.
 	sources [][]oldLine
-	joins   []join
+	// fates holds what became of each line of each file before the change.
+	fates [][]fate
 }
 
 // A join is a line that a formatter put on one line with another. That line continues only the host.
@@ -62,7 +63,7 @@ func matchFiles(files []filePair, isNew func(Place) bool) matching {
 			}
 		}
 	}
-	return matching{sources: sources, joins: findJoins(files, sources, removed)}
+	return matching{sources: sources, fates: findFates(files, sources, removed)}
 }
 
 // draftWithoutNewLines also returns the place of each of the draft's lines in the whole file.
@@ -88,9 +89,9 @@ const (
 	rewrapped             // It goes on with more text, or less.
 )
 
-func findJoins(files []filePair, sources [][]oldLine, removed []*authorship.Run) []join {
+func (m matching) joins() []join {
 	var joins []join
-	for i, fates := range findFates(files, sources, removed) {
+	for i, fates := range m.fates {
 		for first := 0; first < len(fates); first++ {
 			end := first
 			for end < len(fates) && fates[end] == absorbed {

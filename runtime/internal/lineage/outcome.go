@@ -88,7 +88,7 @@ func (s *step) lineAt(old parentLine) lineID {
 func (o *Outcome) recordJoins(s *step, compared comparedStep) map[parentLine]lineID {
 	newHosts := map[parentLine]lineID{}
 	for parent, matching := range compared.byParent {
-		for _, join := range matching.joins {
+		for _, join := range matching.joins() {
 			piece := s.lineAt(parentLine{parent, join.piece})
 			place := parentLine{parent, join.host}
 			host := max(s.lineAt(place), newHosts[place])

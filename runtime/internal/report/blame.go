@@ -23,14 +23,14 @@ type Line struct {
 	Commit *Commit // nil if it is not committed
 	Writer Writer
 
-	isListed bool // isListed is set once a record or a note has named the line's agent, which is final.
+	isListed bool // isListed is set once a record or a note lists the line, which is final.
 }
 
 // learn takes the line's writer from an earlier or better source, in which it is at some path and number.
 func (l *Line) learn(w writers, path string, number int) {
 	if !l.isListed {
 		l.Writer = w.of(path, number)
-		l.isListed = w.listed(path, number) != nil
+		l.isListed = w.lists(path, number)
 	}
 }
 
@@ -86,12 +86,19 @@ func authorAt(record *linedb.Record, path string, line int) *linedb.Author {
 	if record == nil {
 		return nil
 	}
-	spans := record.Spans(path)
-	i, _ := slices.BinarySearchFunc(spans, line, func(span linedb.Span, line int) int { return span.Line + span.Length - 1 - line })
-	if i == len(spans) || spans[i].Line > line {
+	span, found := spanAt(record.Spans(path), line)
+	if !found {
 		return nil
 	}
-	return &record.Authors[spans[i].Author]
+	return &record.Authors[span.Author]
+}
+
+func spanAt(spans []linedb.Span, line int) (linedb.Span, bool) {
+	i, _ := slices.BinarySearchFunc(spans, line, func(span linedb.Span, line int) int { return span.Line + span.Length - 1 - line })
+	if i == len(spans) || spans[i].Line > line {
+		return linedb.Span{}, false
+	}
+	return spans[i], true
 }
 
 // committedLines asks git twice: a line that has been indented since is still its first author's.

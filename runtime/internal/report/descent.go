@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/x7-code-line/x7/runtime/internal/content"
 	"github.com/x7-code-line/x7/runtime/internal/count"
 	"github.com/x7-code-line/x7/runtime/internal/exclude"
@@ -84,7 +86,7 @@ func selectedPaths(c *Commit) map[string]bool {
 // newTagger tags the lines in some files, or in all if only is nil.
 func (d *descent) newTagger(w writers, only map[string]bool) *lineage.Tagger {
 	return &lineage.Tagger{
-		IsNew: func(place lineage.Place) bool { return w.listed(place.Path, place.Line) != nil },
+		IsNew: func(place lineage.Place) bool { return w.lists(place.Path, place.Line) },
 		Tag: func(place lineage.Place) lineage.Tag {
 			if only != nil && !only[place.Path] {
 				return 0
@@ -105,6 +107,7 @@ func (d *descent) tagOf(writer Writer) lineage.Tag {
 // addCommits adds to the history the commits from the followed ones to HEAD. span is the range that they
 // were selected from. It returns how many of the followed commits are not in HEAD's history.
 func (d *descent) addCommits(span string) (unmerged int, err error) {
+	d.reader.stopServers()
 	if len(d.taggers) == 0 {
 		return 0, nil
 	}
@@ -114,8 +117,12 @@ func (d *descent) addCommits(span string) (unmerged int, err error) {
 	}
 	unmerged = len(d.taggers)
 	done := 0
+	differs := make([]server, runtime.GOMAXPROCS(0))
+	for i := range differs {
+		defer differs[i].stop()
+	}
 	for batch := range slices.Chunk(ids, batchSize) {
-		changes, err := changesToAllParents(d.reader, batch)
+		changes, err := changesToAllParents(d.reader, differs, batch)
 		if err != nil {
 			return 0, err
 		}
@@ -178,26 +185,30 @@ func (d *descent) follow(tip []lineage.Version) (*lineage.Outcome, error) {
 		Tip:    slices.DeleteFunc(slices.Clone(tip), func(file lineage.Version) bool { return !d.paths[file.Path] }),
 		Counts: d.counts, Progress: d.progress.between(commitsListed, linesFollowed),
 	}
-	for range runtime.GOMAXPROCS(0) {
-		blobs := &server{}
-		defer blobs.stop()
-		options.Readers = append(options.Readers, wholeBlobs(d.reader, blobs))
+	cores := runtime.GOMAXPROCS(0)
+	for range cores {
+		blobs := d.reader.git.NewObjectReader(memoryLimits(cores)...)
+		defer blobs.Close()
+		options.Readers = append(options.Readers, wholeBlobs(d.reader.git.Root, blobs))
 	}
 	return d.history.Follow(options)
 }
 
-// wholeBlobs returns a reader for which a missing blob is an error.
-func wholeBlobs(r *Reader, s *server) lineage.BlobReader {
+// wholeBlobs returns a reader for which a missing blob is an error, and one that is too large has no content.
+func wholeBlobs(root string, blobs *git.ObjectReader) lineage.BlobReader {
 	return func(ids []string, use func(i int, content []byte)) error {
 		missing := ""
-		err := r.readBlobs(s, ids, git.MaxObject+1, func(i int, content []byte) {
-			if content == nil {
+		err := blobs.Each(ids, git.MaxObject, func(i int, blob git.Object) {
+			if blob.ID == "" {
 				missing = ids[i]
 			}
-			use(i, content)
+			if blob.TooLarge() {
+				blob.Data = nil
+			}
+			use(i, blob.Data)
 		})
 		if err == nil && missing != "" {
-			return fmt.Errorf("%s lacks the old version %.12s of a file, and x7 fetches nothing: in a partial clone, `git log --numstat` brings it", r.git.Root, missing)
+			return fmt.Errorf("%s lacks the old version %.12s of a file, and x7 fetches nothing: in a partial clone, `git log --numstat` brings it", root, missing)
 		}
 		return err
 	}
@@ -246,13 +257,28 @@ func descendants(r *Reader, span string, isWanted func(id string) bool) ([]strin
 }
 
 // changesToAllParents returns, for each commit, the files that differ from every parent, each with its change to each.
-func changesToAllParents(r *Reader, ids []string) (map[string][][]git.Change, error) {
-	args := append(diffArgs(false), "-M", "-c", "--combined-all-paths")
-	fields, err := askForFields(r, &r.servers[combinedServer], slices.Clone(ids), args)
+// The servers share the work.
+func changesToAllParents(r *Reader, differs []server, ids []string) (map[string][][]git.Change, error) {
+	args := slices.Concat(memoryLimits(len(differs)), diffArgs(false), []string{"-M", "-c", "--combined-all-paths"})
+	answers := make([][]string, len(differs))
+	var group errgroup.Group
+	for i := range differs {
+		share := slices.Clone(ids[i*len(ids)/len(differs) : (i+1)*len(ids)/len(differs)])
+		if len(share) == 0 {
+			continue
+		}
+		group.Go(func() (err error) {
+			answers[i], err = askForFields(r, &differs[i], share, args)
+			return err
+		})
+	}
+	err := group.Wait()
 	changes := map[string][][]git.Change{}
-	for len(fields) > 0 {
-		id := fields[0]
-		changes[id], fields = git.ParseCombined(fields[1:])
+	for _, fields := range answers {
+		for len(fields) > 0 {
+			id := fields[0]
+			changes[id], fields = git.ParseCombined(fields[1:])
+		}
 	}
 	return changes, err
 }

@@ -1,9 +1,11 @@
 package report
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 
+	"github.com/x7-code-line/x7/runtime/internal/authorship"
 	"github.com/x7-code-line/x7/runtime/internal/content"
 	"github.com/x7-code-line/x7/runtime/internal/count"
 	"github.com/x7-code-line/x7/runtime/internal/exclude"
@@ -32,26 +34,48 @@ func (r *Reader) dropExcluded(lists ...*[]git.Change) error {
 	if err != nil {
 		return err
 	}
-	maps.DeleteFunc(versions, func(path string, _ []string) bool { return rulings[path] != content.NoRuling })
-	generated, err := r.generated(slices.Collect(maps.Values(versions)))
+	maps.DeleteFunc(versions, func(path string, _ []string) bool { return rulings[path] == content.Excluded })
+	traits, err := r.readTraits(slices.Collect(maps.Values(versions)))
 	for _, list := range lists {
 		*list = slices.DeleteFunc(*list, func(change git.Change) bool {
 			ruling := rulings[change.Path]
-			return ruling == content.Excluded || (ruling == content.NoRuling && generated[change.New])
+			trait := traits[change.New]
+			return ruling == content.Excluded || trait == tooLarge || (ruling == content.NoRuling && trait == generated)
 		})
 	}
 	return err
 }
 
-// generated tells which versions of some files have a generator's header. Reading them all would
-// double the time of a long walk, so there a file whose first and last versions agree is not read between.
-func (r *Reader) generated(files [][]string) (map[string]bool, error) {
-	generated := map[string]bool{}
+// A trait is what a file's content says about whether it counts.
+type trait uint8
+
+const (
+	ordinary trait = iota
+	generated
+	tooLarge
+)
+
+func traitOf(blob git.Object) trait {
+	mayHaveTooManyLines := blob.Size > authorship.MaxLines
+	switch {
+	case blob.TooLarge() || (mayHaveTooManyLines && bytes.Count(blob.Data, []byte("\n")) > authorship.MaxLines):
+		return tooLarge
+	case exclude.Generated(blob.Data):
+		return generated
+	default:
+		return ordinary
+	}
+}
+
+// readTraits returns the trait of each version of some files. Reading them all would double the time of
+// a long walk, so there a file whose first and last versions agree is not read between.
+func (r *Reader) readTraits(files [][]string) (map[string]trait, error) {
+	traits := map[string]trait{}
 	read := func(blobs []string) error {
-		return r.readBlobs(&r.servers[headerServer], blobs, headerSize, func(i int, start []byte) { generated[blobs[i]] = exclude.Generated(start) })
+		return r.fileBlobs.Each(blobs, git.MaxObject, func(i int, blob git.Object) { traits[blobs[i]] = traitOf(blob) })
 	}
 	if all := slices.Concat(files...); len(all) <= fewVersions {
-		return generated, read(all)
+		return traits, read(all)
 	}
 	var ends, between []string
 	for _, blobs := range files {
@@ -61,13 +85,14 @@ func (r *Reader) generated(files [][]string) (map[string]bool, error) {
 		return nil, err
 	}
 	for _, blobs := range files {
-		if first := generated[blobs[0]]; first != generated[blobs[len(blobs)-1]] {
+		first := traits[blobs[0]]
+		if first != traits[blobs[len(blobs)-1]] {
 			between = append(between, blobs...)
-		} else if first {
-			for _, blob := range blobs {
-				generated[blob] = true
-			}
+			continue
+		}
+		for _, blob := range blobs {
+			traits[blob] = first
 		}
 	}
-	return generated, read(between)
+	return traits, read(between)
 }

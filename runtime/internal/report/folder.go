@@ -43,7 +43,7 @@ func blameFolder(r *Reader, folder string, progress Progress) ([]FileWriters, er
 	d := newDescent(r, progress)
 	// A line that is not followed is unknown, which is all that a commit with no count could say of it.
 	err = d.followCommits(Selection{}, func(commits []*Commit) ([]*Commit, error) {
-		return those(commits, func(c *Commit) bool { return c.Counted }), nil
+		return those(commits, func(c *Commit) bool { return c.Counted || c.isInDoubt() }), nil
 	})
 	if err != nil {
 		return nil, err
@@ -99,7 +99,7 @@ func (d *descent) sumFiles(head git.Commit, tip []lineage.Version, outcome *line
 		blobs[i] = file.Blob
 	}
 	var files []FileWriters
-	read := wholeBlobs(d.reader, &d.reader.servers[headerServer])
+	read := wholeBlobs(d.reader.git.Root, d.reader.fileBlobs)
 	err := read(blobs, func(i int, content []byte) {
 		path := tip[i].Path
 		size := len(lineage.Split(content))

@@ -75,7 +75,7 @@ func (f *follower) placesInParents(open followed) (followed, error) {
 		known := writersOf(c)
 		comparisons[id], err = lineage.CompareCommits(f.reader.git, c.parents[0], id, lineage.Question{
 			IsFollowed: func(path string) bool { return slices.Contains(followedPaths, path) },
-			IsNew:      func(place lineage.Place) bool { return known.listed(place.Path, place.Line) != nil },
+			IsNew:      func(place lineage.Place) bool { return known.lists(place.Path, place.Line) },
 			Moves:      !c.isMerge(),
 		})
 		if err != nil {

@@ -18,8 +18,11 @@ const maxNote = 16 << 20
 func (c *Commit) isMerge() bool { return len(c.parents) > 1 }
 
 func (c *Commit) hasCount() bool {
-	return (c.stated.found && !c.stated.partial) || c.note != nil || c.record != nil
+	return (c.stated.found && !c.stated.partial) || c.note != nil || (c.record != nil && c.record.Doubt == "")
 }
+
+// isInDoubt reports whether the commit has no count because this machine cannot tell who wrote some of its lines.
+func (c *Commit) isInDoubt() bool { return c.record != nil && !c.hasCount() }
 
 // measure counts a batch. Only a commit with a count has its lines compared.
 func (r *Reader) measure(commits []*Commit) error {
@@ -50,6 +53,9 @@ func (r *Reader) measure(commits []*Commit) error {
 	for _, c := range those(commits, (*Commit).isPartlyCounted) {
 		r.skip(partlyCounted, c.ID)
 	}
+	for _, c := range those(commits, (*Commit).isInDoubt) {
+		r.skip(inDoubt, c.ID)
+	}
 	commits = those(commits, (*Commit).hasCount)
 	if err := r.resolve(those(commits, (*Commit).isMerge)); err != nil {
 		return err
@@ -75,12 +81,13 @@ func (r *Reader) readNotes(commits []*Commit) error {
 	for _, c := range commits {
 		blobs = append(blobs, r.notes[c.ID])
 	}
-	return r.readBlobs(&r.servers[noteServer], blobs, maxNote, func(i int, text []byte) {
-		if note, err := notes.Parse(string(text)); err != nil {
+	return r.noteBlobs.Each(blobs, maxNote, func(i int, blob git.Object) {
+		text := string(blob.Data)
+		if note, err := notes.Parse(text); err != nil {
 			r.skip(badNote, commits[i].ID)
 		} else {
 			commits[i].note = &note
-			commits[i].recovery = notes.RecoveryIn(string(text), commits[i].ID)
+			commits[i].recovery = notes.RecoveryIn(text, commits[i].ID)
 		}
 	})
 }

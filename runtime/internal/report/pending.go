@@ -15,6 +15,7 @@ import (
 	"github.com/x7-code-line/x7/runtime/internal/exclude"
 	"github.com/x7-code-line/x7/runtime/internal/git"
 	"github.com/x7-code-line/x7/runtime/internal/gitop"
+	"github.com/x7-code-line/x7/runtime/internal/linedb"
 	"github.com/x7-code-line/x7/schemas"
 )
 
@@ -25,6 +26,7 @@ type Lines struct{ AI, Added int }
 type Pending struct {
 	Path                  string
 	All, Staged, Unstaged Lines
+	Unknown               int // Unknown is how many of All's added lines are in doubt.
 }
 
 // Uncommitted returns the files with uncommitted additions, by path.
@@ -152,45 +154,63 @@ func (r *Reader) pending() ([]Pending, error) {
 	if err != nil {
 		return nil, err
 	}
-	parents, files := append([]string{head.ID}, r.git.Merging()...), map[string]*Pending{}
-	for _, step := range []struct {
-		from []string
-		to   string
-		into func(*Pending) *Lines
-	}{
-		{parents, working, func(file *Pending) *Lines { return &file.All }},
-		{parents, index, func(file *Pending) *Lines { return &file.Staged }},
-		{append([]string{index}, parents[1:]...), working, func(file *Pending) *Lines { return &file.Unstaged }},
-	} {
-		diffs, err := r.between(step.from, step.to)
+	parents := append([]string{head.ID}, r.git.Merging()...)
+	files := map[string]*Pending{}
+	// measure fills in one of each file's Lines, with the step from some parents to a tree.
+	measure := func(from []string, to string, into func(*Pending) *Lines) (linedb.Record, error) {
+		diffs, err := r.between(from, to)
 		if err != nil {
-			return nil, err
+			return linedb.Record{}, err
 		}
 		own := diffs.Own()
 		if err := r.dropExcluded(&own); err != nil {
-			return nil, err
+			return linedb.Record{}, err
 		}
 		for _, change := range own {
 			files[change.Path] = cmp.Or(files[change.Path], &Pending{Path: change.Path})
-			step.into(files[change.Path]).Added = change.Added
+			into(files[change.Path]).Added = change.Added
 		}
 		record, err := count.Preview(r.tree, head, diffs)
-		if err != nil {
-			return nil, err
-		}
 		for _, written := range record.Files {
-			for _, span := range written.Spans {
-				if file := files[string(written.Path)]; file != nil {
-					step.into(file).AI += span.Length
-				}
+			if file := files[string(written.Path)]; file != nil {
+				into(file).AI = linesIn(written.Spans)
 			}
 		}
+		return record, err
+	}
+	all, err := measure(parents, working, func(file *Pending) *Lines { return &file.All })
+	if err != nil {
+		return nil, err
+	}
+	_, err = measure(parents, index, func(file *Pending) *Lines { return &file.Staged })
+	if err != nil {
+		return nil, err
+	}
+	_, err = measure(append([]string{index}, parents[1:]...), working, func(file *Pending) *Lines { return &file.Unstaged })
+	if err != nil {
+		return nil, err
+	}
+	for _, doubted := range all.InDoubt {
+		if file := files[string(doubted.Path)]; file != nil {
+			file.Unknown = linesIn(doubted.Spans)
+		}
+	}
+	if all.Doubt != "" {
+		r.warnings = append(r.warnings, "a commit of all these lines would get no count: "+all.Doubt)
 	}
 	var sorted []Pending
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		sorted = append(sorted, *files[path])
 	}
 	return sorted, nil
+}
+
+func linesIn(spans []linedb.Span) int {
+	sum := 0
+	for _, span := range spans {
+		sum += span.Length
+	}
+	return sum
 }
 
 // between returns what a commit or tree changes in each of the parents.

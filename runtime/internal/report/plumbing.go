@@ -4,8 +4,6 @@ import (
 	"bufio"
 	"crypto/rand"
 	"errors"
-	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -15,36 +13,6 @@ import (
 // endOfBatch returns a line that no repository holds. diff-tree echoes a line that names no object,
 // and flushes its output.
 func endOfBatch() string { return "end " + rand.Text() }
-
-// readBlobs gives each blob's first bytes to use, which may not keep them. For one that is missing they are nil.
-func (r *Reader) readBlobs(s *server, ids []string, limit int, use func(i int, start []byte)) error {
-	if len(ids) == 0 {
-		return nil
-	}
-	return r.ask(s, ids, func(out *bufio.Reader) error {
-		start := []byte{}
-		for i := range ids {
-			header, err := out.ReadString('\n')
-			if err != nil {
-				return err
-			}
-			size, missing := strconv.Atoi(header[strings.LastIndexByte(header, ' ')+1 : len(header)-1])
-			if missing != nil {
-				use(i, nil)
-				continue
-			}
-			start = slices.Grow(start[:0], min(size, limit))[:min(size, limit)]
-			if _, err = io.ReadFull(out, start); err == nil {
-				_, err = out.Discard(size - len(start) + 1)
-			}
-			if err != nil {
-				return err
-			}
-			use(i, start)
-		}
-		return nil
-	}, "cat-file", "--batch")
-}
 
 // diff sets each commit's changes to its first parent. Without numstat, no blob is read.
 func (r *Reader) diff(commits []*Commit, numstat bool) error {

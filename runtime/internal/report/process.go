@@ -21,9 +21,17 @@ type process struct {
 	complaint bytes.Buffer
 }
 
+// memoryLimits returns the settings by which some git processes share one's memory. With git's own limits,
+// each passes 100 MB in a long history.
+func memoryLimits(processes int) []string {
+	return []string{
+		"-c", fmt.Sprintf("core.deltaBaseCacheLimit=%dm", max(48/processes, 4)),
+		"-c", fmt.Sprintf("core.packedGitLimit=%dm", max(24/processes, 4)), "-c", "core.packedGitWindowSize=2m",
+	}
+}
+
 func (r *Reader) start(args []string) (*process, error) {
-	// With git's own limits, one process alone passes 100 MB in a long history.
-	settings := []string{"-c", "core.deltaBaseCacheLimit=48m", "-c", "core.packedGitLimit=24m", "-c", "core.packedGitWindowSize=2m"}
+	settings := memoryLimits(1)
 	if r.git.Root == r.git.GitDir {
 		settings = append(settings, "-c", "mailmap.blob=HEAD:.mailmap") // git's own default in a bare clone
 	}
@@ -86,13 +94,10 @@ type server struct {
 
 // The servers of a Reader.
 const (
-	noteServer = iota
-	headerServer
-	numstatServer
+	numstatServer = iota
 	rawServer
 	mergeServer
 	pathServer
-	combinedServer
 	servers
 )
 

@@ -22,12 +22,14 @@ const Unknown = "unknown"
 
 // A Reader reads one repository. Close it.
 type Reader struct {
-	git       *git.Client
-	counted   bool              // by a base
-	notes     map[string]string // each note's blob, by commit
-	cut       map[string]bool   // the commits of a shallow clone whose parents are missing
-	servers   [servers]server
-	originals func() (map[uint64][]*Commit, error)
+	git     *git.Client
+	counted bool              // by a base
+	notes   map[string]string // each note's blob, by commit
+	cut     map[string]bool   // the commits of a shallow clone whose parents are missing
+	servers [servers]server
+	// Notes and files are read at the same time, by different batches of a walk.
+	noteBlobs, fileBlobs *git.ObjectReader
+	originals            func() (map[uint64][]*Commit, error)
 
 	lock     sync.Mutex // for what follows, which the batches of a walk share
 	tree     *workspace.Worktree
@@ -49,6 +51,8 @@ func Open(m schemas.Machine, repo schemas.Repository, ignore []string) (*Reader,
 		tree.Repo.Settings.Ignore = ignore
 	}
 	r := &Reader{git: tree.Git, tree: tree, counted: counted, cut: map[string]bool{}}
+	r.noteBlobs = r.git.NewObjectReader(memoryLimits(4)...)
+	r.fileBlobs = r.git.NewObjectReader(memoryLimits(2)...)
 	r.originals = sync.OnceValues(r.findOriginals)
 	r.recorded = tree.Repo.DB.Exists()
 	shallow, _ := os.ReadFile(filepath.Join(repo.CommonDir, "shallow")) // only a shallow clone has it
@@ -61,10 +65,17 @@ func Open(m schemas.Machine, repo schemas.Repository, ignore []string) (*Reader,
 
 // Close ends the git processes that the Reader started.
 func (r *Reader) Close() {
+	r.stopServers()
+	r.tree.Repo.Close()
+}
+
+// stopServers frees the memory of the git processes that a walk uses. The next question starts them again.
+func (r *Reader) stopServers() {
 	for i := range r.servers {
 		r.servers[i].stop()
 	}
-	r.tree.Repo.Close()
+	r.noteBlobs.Close()
+	r.fileBlobs.Close()
 }
 
 // A fault is a kind of thing that a report leaves out.
@@ -75,6 +86,7 @@ const (
 	badNote
 	cutOff
 	partlyCounted
+	inDoubt
 	faultKinds
 )
 
@@ -97,6 +109,7 @@ func (r *Reader) Warnings() []string {
 		cutOff:     "skipped %d commit%s at the edge of this shallow clone, such as %.12s: `git fetch --unshallow` brings the rest",
 		partlyCounted: "found %d squashed request%s in which only some commits had a count, such as %.12s: " +
 			"the lines of the others are not known",
+		inDoubt: "found %d commit%s with no count because x7 cannot tell who wrote some lines, such as %.12s: `x7 blame` marks those with ?",
 	} {
 		if skipped := r.skipped[kind]; skipped.count > 0 {
 			warnings = append(warnings, fmt.Sprintf(format, skipped.count, "s"[:min(skipped.count-1, 1)], skipped.first))

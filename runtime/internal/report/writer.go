@@ -38,6 +38,8 @@ func writersOf(c *Commit) writers {
 	c = c.uncut()
 	w := writers{record: c.record, note: c.note}
 	switch {
+	case c.isInDoubt() && len(c.record.InDoubt) > 0:
+		w.unlisted = Writer{Kind: ByHuman}
 	case !c.Counted || c.isPartlyCounted():
 	case c.AI <= c.lines(c.detail(), nil):
 		w.unlisted = Writer{Kind: ByHuman}
@@ -47,15 +49,32 @@ func writersOf(c *Commit) writers {
 	return w
 }
 
-// listed returns the agent that the record or the note names for a line, or nil.
-func (w writers) listed(path string, line int) *linedb.Author {
+// agentAt returns the agent that the record or the note names for a line, or nil.
+func (w writers) agentAt(path string, line int) *linedb.Author {
 	return cmp.Or(authorAt(w.record, path, line), authorAt(w.note, path, line))
 }
 
+// doubts reports whether the record says that an agent may or may not have written a line.
+func (w writers) doubts(path string, line int) bool {
+	if w.record == nil {
+		return false
+	}
+	_, found := spanAt(w.record.SpansInDoubt(path), line)
+	return found
+}
+
+// lists reports whether the record or the note has anything to say of a line.
+func (w writers) lists(path string, line int) bool {
+	return w.agentAt(path, line) != nil || w.doubts(path, line)
+}
+
 func (w writers) of(path string, line int) Writer {
-	author := w.listed(path, line)
-	if author == nil {
+	switch author := w.agentAt(path, line); {
+	case author != nil:
+		return agentWriter(*author)
+	case w.doubts(path, line):
+		return Writer{Kind: ByUnknown}
+	default:
 		return w.unlisted
 	}
-	return agentWriter(*author)
 }
