@@ -53,11 +53,13 @@ func copilot() *Editor {
 		},
 		Payload: Payload{
 			Conversation: "sessionId", Subagent: "agent_id", Cwd: "cwd", Tool: "toolName", Input: "toolArgs",
-			ShellVar: "COPILOT_CLI", ConversationVar: "COPILOT_AGENT_SESSION_ID",
+			ShellVar: "COPILOT_CLI", OtherShellVar: "COPILOT_AGENT", ConversationVar: "COPILOT_AGENT_SESSION_ID",
 		},
 		Transcripts: Transcripts{
 			Layout: ByConversation, Dir: "session-state",
-			ID: []string{"data.sessionId"}, Cwd: "data.context.cwd", Started: "timestamp", Model: "data.model",
+			ID: []string{"data.sessionId"}, Cwd: "data.context.cwd", Started: "timestamp",
+			// It writes the file about a second late, so the model may so far be only the one that was selected.
+			Model: "[data.model,data.newModel,data.selectedModel].0",
 		},
 		Rules:        Rules{AlsoRuns: "claude"},
 		OtherFormats: copilotOtherFormats,
@@ -100,6 +102,7 @@ func inVSCode(format PayloadFormat) PayloadFormat {
 			Old: []string{"oldString"}, New: []string{"newString", "code"},
 			Textless: []string{"edit_notebook_file"}, Command: []string{"command"},
 		},
+		Outcome: ToolOutcome{SavesLate: true},
 	}
 	format.Translation = vsCodeTranslation
 	return format

@@ -36,6 +36,7 @@ func droid() *Editor {
 				Old: []string{"old_str"}, New: []string{"new_str"}, ReplaceAll: []string{"change_all"},
 				Command: []string{"command"},
 			},
+			Outcome: ToolOutcome{FailsSilently: true},
 		},
 		// Nothing marks its shell, so a commit is known by the command of the open call.
 		Payload: Payload{
@@ -43,7 +44,8 @@ func droid() *Editor {
 			Tool: "tool_name", Input: "tool_input", Transcript: "transcript_path",
 		},
 		Transcripts: Transcripts{
-			Layout: ByEncodedPath, Dir: "sessions", ID: []string{"id"}, Cwd: "cwd", Model: "message.modelId",
+			Layout: ByEncodedPath, Dir: "sessions", ID: []string{"id"}, Cwd: "cwd", Started: "timestamp", Model: "message.modelId",
+			Failure: `message.content.#(is_error==true)#|#(content%"*exit code*").content`,
 		},
 		Rules:       Rules{AcceptsComments: true},
 		Translation: droidTranslation,

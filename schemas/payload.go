@@ -22,6 +22,8 @@ type Payload struct {
 
 	// ShellVar is set for the commands of the editor's shell tool, and so for git hooks under them.
 	ShellVar string
+	// OtherShellVar does the same in a second product that shares the editor's hooks.
+	OtherShellVar string
 	// ConversationVar holds the conversation's id there.
 	ConversationVar string
 }
@@ -96,6 +98,10 @@ type ToolOutcome struct {
 	Refused, Interrupted []Condition
 	// Remote holds for a call that works on another machine.
 	Remote []Condition
+	// FailsSilently is set if a call that fails has no event after it.
+	FailsSilently bool
+	// SavesLate is set if the event after a file tool can come before the file is on disk.
+	SavesLate bool
 	// Milliseconds is the path of the tool's running time.
 	Milliseconds string
 	// OriginalFile is the path of the file's text as a file tool found it.

@@ -26,6 +26,9 @@ type Transcripts struct {
 	Cwd     string
 	Started string // the field for the time at which the conversation began
 	Model   string // the field that names the model in a reply; "" if x7 has no use for it
+	// Failure is a field that is present in the record of a command which has run and failed. Such a
+	// record has its time in Started. It is "" if x7 has no use for it.
+	Failure string
 }
 
 // TranscriptLayout is the way in which an editor sorts its transcripts into folders.

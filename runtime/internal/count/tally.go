@@ -43,6 +43,7 @@ func (l ledger) tally(diffs gitop.Diffs) (record linedb.Record, needsMeasuring b
 	if !l.isComplete() {
 		return record, false
 	}
+	models := lateModels{machine: l.tree.Repo.Machine, found: map[linedb.Author]string{}}
 	for _, file := range candidates {
 		counted := l.newAgentLines(file, spent)
 		if file.change.Added == git.Unmeasured && len(counted) > 0 {
@@ -51,7 +52,7 @@ func (l ledger) tally(diffs gitop.Diffs) (record linedb.Record, needsMeasuring b
 		}
 		for _, n := range heaviest(counted, file.lines, file.change.Added) {
 			id := file.lines[n].ID
-			record.Add(file.change.Path, n+1, *l.tx.Authors.Of(id.Batch()))
+			record.Add(file.change.Path, n+1, models.complete(*l.tx.Authors.Of(id.Batch())))
 			spent[id] = true // Git may have put it in a later file too.
 		}
 	}

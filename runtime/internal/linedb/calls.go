@@ -22,7 +22,9 @@ type Call struct {
 	Author   Author  `json:"author"`
 	Subagent string  `json:"subagent,omitempty"`
 	Started  int64   `json:"started"` // It is in nanoseconds.
-	IsTurn   bool    `json:"turn,omitempty"`
+	// EndedAt is set while a call is being closed that has ended some time before.
+	EndedAt int64 `json:"-"`
+	IsTurn  bool  `json:"turn,omitempty"`
 
 	// An edit writes its Targets. Any other call is a sweep, and may write anything in its Trees.
 	Targets []Target  `json:"targets,omitempty"`
@@ -35,7 +37,7 @@ type Call struct {
 	Superseded bool `json:"overtaken,omitempty"`
 	// DeniedAt is when a portable hook denied it, if one has. No commit is then made under it.
 	DeniedAt int64 `json:"denied_at,omitempty"`
-	// AwaitsSave marks an accepted completion that is not on disk yet. It takes its lines when they are saved.
+	// AwaitsSave marks an edit that has ended, and is not on disk yet. It takes its lines when they are saved.
 	AwaitsSave bool `json:"ended,omitempty"`
 	// Doubt is set if the lines that it takes are in doubt, and not its agent's. It says why.
 	Doubt string `json:"doubt,omitempty"`

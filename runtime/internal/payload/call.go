@@ -29,6 +29,8 @@ type Call struct {
 	Took time.Duration
 	// Completion is set for an accepted inline completion, which has no event before it.
 	Completion bool
+	// MayBeUnsaved is set for a file tool whose last event can come before its files are on disk.
+	MayBeUnsaved bool
 	// Relayed is set if a portable hook tells of the call. That does not show that the counting hooks fire.
 	Relayed bool
 
@@ -85,7 +87,7 @@ func (r callReader) read() (call *Call, commandDir string) {
 	input := r.input()
 	switch kind {
 	case schemas.EditTool:
-		call.Edits = r.readEdits(input)
+		call.Edits, call.MayBeUnsaved = r.readEdits(input), format.Tools.Outcome.SavesLate
 		call.InputProblem = problemOf(call.Edits, !slices.Contains(format.Tools.Input.Textless, tool))
 		if call.ID == "" {
 			call.ID = editsID(call.Edits)

@@ -53,7 +53,7 @@ func TestVSCodesTools(t *testing.T) {
 		payload := fmt.Sprintf(`{"hook_event_name": "PreToolUse", "timestamp": "2026-07-01T10:00:00.000Z", "cwd": %q,
 			"tool_use_id": "call_1__vscode-17", "tool_name": %q, "tool_input": %s}`, repo, tool, input)
 		if want != nil {
-			want.ID = "call_1__vscode-17"
+			want.ID, want.MayBeUnsaved = "call_1__vscode-17", want.Kind == edit
 		}
 		for _, hookOwner := range []string{"copilot", "claude"} {
 			got := parse(t, hookOwner, payload)

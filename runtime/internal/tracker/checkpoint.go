@@ -172,7 +172,7 @@ func (c *checkpoint) compareWithCommit(change *change, commit string) {
 func (c *checkpoint) writersOf(path string, stamp content.Stamp) (writers []*linedb.Call) {
 	modified := cmp.Or(stamp.Modified, c.tree.Repo.Now.UnixNano())
 	for _, call := range c.calls {
-		if aimsAt(call, c.tree.ID.Key, path) || (covers(call, c.tree.ID) && modified > call.Started-coarsestClock) {
+		if aimsAt(call, c.tree.ID.Key, path) || (covers(call, c.tree.ID) && wasRunningAt(call, modified)) {
 			writers = append(writers, call)
 		}
 	}

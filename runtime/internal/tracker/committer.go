@@ -21,7 +21,7 @@ type agentShell struct {
 func readAgentShell(c *checkpoint, editor *schemas.Editor) agentShell {
 	machine := c.tree.Repo.Machine
 	shell := agentShell{editor: editor, conversation: clip(machine.Getenv(editor.Payload.ConversationVar))}
-	shell.isInside = editor.Payload.ShellVar != "" && machine.Getenv(editor.Payload.ShellVar) != ""
+	shell.isInside = machine.Getenv(editor.Payload.ShellVar) != "" || machine.Getenv(editor.Payload.OtherShellVar) != ""
 	shell.wasHeard = !c.tx.Conversations.LastHeard(editor.Name, shell.conversation).IsZero()
 	return shell
 }

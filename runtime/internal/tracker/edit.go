@@ -190,7 +190,9 @@ func (s *Session) endEdit(event payload.Event, result editResult) error {
 			return err
 		}
 	}
-	ending.AwaitsSave = event.Call.Completion && result.targets == nil
+	// Only an edit whose lines are known may wait, since any other would take what the user types next.
+	isLate := event.Call.MayBeUnsaved && len(ending.Offered) == 0 && !slices.ContainsFunc(ending.Targets, func(t linedb.Target) bool { return t.Expected == nil })
+	ending.AwaitsSave = isLate || (event.Call.Completion && result.targets == nil)
 	switch {
 	case !ending.AwaitsSave:
 		s.endCall(event, ending)

@@ -83,22 +83,38 @@ func Model(editor *schemas.Editor, path string) string {
 	if editor.Transcripts.Model == "" {
 		return ""
 	}
+	// An editor marks the replies that it makes up itself with a name such as "<synthetic>".
+	record, _ := lastRecordWhere(path, func(record []byte) bool {
+		model := field(record, editor.Transcripts.Model)
+		return model != "" && !strings.HasPrefix(model, "<")
+	})
+	return field(record, editor.Transcripts.Model)
+}
+
+// LastFailure returns when a command last ran and failed in the transcript at path, or the zero time if
+// none has in its last megabyte. isRecorded is false if there is no such transcript.
+func LastFailure(editor *schemas.Editor, path string) (at time.Time, isRecorded bool) {
+	record, isRecorded := lastRecordWhere(path, func(record []byte) bool { return field(record, editor.Transcripts.Failure) != "" })
+	at, _ = time.Parse(time.RFC3339, field(record, editor.Transcripts.Started))
+	return at, isRecorded
+}
+
+// lastRecordWhere returns the last record that passes a test, or nil, and whether the file could be opened.
+func lastRecordWhere(path string, test func(record []byte) bool) (found []byte, isOpened bool) {
 	file, size := openRegular(path)
 	if file == nil {
-		return ""
+		return nil, false
 	}
 	defer func() { _ = file.Close() }()
 
 	for _, length := range []int64{shortTail, longTail} {
 		for _, record := range slices.Backward(lastRecords(file, size, length)) {
-			// An editor marks the replies that it makes up itself with a name such as "<synthetic>".
-			model := field(record, editor.Transcripts.Model)
-			if model != "" && !strings.HasPrefix(model, "<") {
-				return model
+			if test(record) {
+				return record, true
 			}
 		}
 	}
-	return ""
+	return nil, true
 }
 
 // lastRecords returns the records that begin within the last length bytes of a file.

@@ -1,7 +1,7 @@
 // Package transcript finds the conversations that agents have held in a repository, from the files that
 // editors keep in their user folders. Those files exist even when x7's hooks were not loaded.
 //
-// The package only reads. It takes a conversation's id, folder, times and model, and none of its text.
+// The package only reads. It takes a conversation's id, folder, times and model, and keeps none of its text.
 package transcript
 
 import (
