@@ -52,12 +52,12 @@ func copilot() *Editor {
 			Outcome: ToolOutcome{Failed: []Condition{{Field: "error"}}},
 		},
 		Payload: Payload{
-			Conversation: "sessionId", Subagent: "agent_id", Cwd: "cwd", Tool: "toolName", Input: "toolArgs",
+			Conversation: "sessionId", Subagent: "agentId", Parent: "parentAgentId", Cwd: "cwd", Tool: "toolName", Input: "toolArgs",
 			ShellVar: "COPILOT_CLI", OtherShellVar: "COPILOT_AGENT", ConversationVar: "COPILOT_AGENT_SESSION_ID",
 		},
 		Transcripts: Transcripts{
 			Layout: ByConversation, Dir: "session-state",
-			ID: []string{"data.sessionId"}, Cwd: "data.context.cwd", Started: "timestamp",
+			ID: []string{"data.sessionId"}, Cwd: "data.context.cwd", Started: "timestamp", Subagent: "agentId",
 			// It writes the file about a second late, so the model may so far be only the one that was selected.
 			Model: "[data.model,data.newModel,data.selectedModel].0",
 		},
@@ -74,6 +74,8 @@ func copilotOtherFormats(usual PayloadFormat) []PayloadFormat {
 	styled := usual
 	styled.Payload.Event, styled.Payload.Conversation = "hook_event_name", "session_id"
 	styled.Payload.Tool, styled.Payload.Input, styled.Payload.CallID = "tool_name", "tool_input", "tool_use_id"
+	styled.Payload.Subagent, styled.Payload.Parent = "agent_id", "parent_agent_id"
+	styled.Translation = copilotStyledTranslation
 	vsCode := inVSCode(styled)
 
 	marked := func(format PayloadFormat, marks ...Condition) PayloadFormat {
@@ -119,6 +121,7 @@ func copilotTranslation() Translation {
 		context    = `{"additionalContext":$TEXT,"hookSpecificOutput":{"hookEventName":$EVENT,"additionalContext":$TEXT}}`
 		goOn       = `{"decision":"block","reason":$TEXT,"hookSpecificOutput":{"hookEventName":$EVENT,"decision":"block","reason":$TEXT}}`
 	)
+	bySubagent := []Condition{{Field: "parentAgentId"}, {Field: "parent_agent_id"}}
 	return Translation{
 		Answers: map[Event]Answers{
 			SessionStart:  {Context: context},
@@ -130,15 +133,22 @@ func copilotTranslation() Translation {
 			SubagentStop:  {Block: goOn},
 		},
 		// A subagent sends a prompt and a stop of its own.
-		Skip:       map[Event][]Condition{Prompt: {{Field: "parent_agent_id"}}, Stop: {{Field: "parent_agent_id"}}},
+		Skip:       map[Event][]Condition{Prompt: bySubagent, Stop: bySubagent},
+		Renamed:    map[string]string{"agent_type": "agentType"},
 		ProjectVar: "COPILOT_PROJECT_DIR",
-		Read:       []string{"view", "Read"}, MCPSeparator: "-",
-		Result: []string{"toolResult.textResultForLlm", "tool_result.text_result_for_llm"},
+		Read:       []string{"view"}, MCPSeparator: "-",
+		Result: []string{"toolResult.textResultForLlm"},
 	}
 }
 
-func vsCodeTranslation() Translation {
+func copilotStyledTranslation() Translation {
 	translation := copilotTranslation()
+	translation.Renamed, translation.Read, translation.Result = nil, []string{"Read"}, []string{"tool_result.text_result_for_llm"}
+	return translation
+}
+
+func vsCodeTranslation() Translation {
+	translation := copilotStyledTranslation()
 	translation.Read, translation.MCPSeparator, translation.Result = []string{"read_file"}, "_", []string{"tool_response"}
 	return translation
 }

@@ -5,6 +5,8 @@ type Payload struct {
 	Event, Conversation, Subagent, Model string
 	Cwd, Roots                           string
 	Tool, Input, CallID                  string
+	// Parent is set where a subagent has a Conversation of its own. It is the conversation that started it.
+	Parent string
 	// ModelVar is a variable of the hook's environment that names the model where the payload does not.
 	ModelVar string
 	// Transcript is the path of the conversation's file, in which Transcripts.Model names the model.

@@ -26,6 +26,8 @@ type Transcripts struct {
 	Cwd     string
 	Started string // the field for the time at which the conversation began
 	Model   string // the field that names the model in a reply; "" if x7 has no use for it
+	// Subagent is set if subagents write into their parent's file. It is the field for the id of a record's subagent.
+	Subagent string
 	// Failure is a field that is present in the record of a command which has run and failed. Such a
 	// record has its time in Started. It is "" if x7 has no use for it.
 	Failure string

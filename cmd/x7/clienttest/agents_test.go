@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // An agent says how to run one real client, and how its model asks for things. Paths are absolute.
@@ -14,6 +15,8 @@ type agent struct {
 	name string
 	// model is the name that x7 should report. It is "" if the agent's hooks do not tell.
 	model string
+	// thinkingTime is how long the model takes over its first reply.
+	thinkingTime time.Duration
 	// start sets the agent up to use the model at url, and returns the command that plays one turn.
 	start func(s *stage, url string) []string
 
@@ -149,6 +152,7 @@ func gemini() agent {
 func copilot() agent {
 	return agent{
 		name: "copilot", model: "model-1",
+		thinkingTime: 2 * time.Second, // It records the model only about a second after a conversation starts.
 		start: func(s *stage, url string) []string {
 			s.setenv("COPILOT_PROVIDER_BASE_URL="+url+"/v1", "COPILOT_PROVIDER_API_KEY=dummy", "COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false")
 			return []string{s.installed("@github/copilot-linux-*/copilot"), "--model", "model-1", "--allow-all-tools", "--trust-folder", "-p", "Begin."}
@@ -196,9 +200,7 @@ func droid() agent {
 		shell: func(command string) call {
 			return call{"Execute", object{"command": command, "summary": "A step", "riskLevel": "low", "riskLevelReason": "It is scripted."}}
 		},
-		delegate: func(prompt string) call {
-			return call{"Task", object{"description": "A part", "prompt": prompt, "subagent_type": "worker", "await": true}}
-		},
+		// Its subagents need a daemon, which it does not start offline.
 		commitsAlone: true,
 	}
 }
@@ -272,6 +274,7 @@ func cline() agent {
 		create:    createTool("editor", "path", "new_text"),
 		replace:   replaceTool("editor", "path", "old_text", "new_text"),
 		shell:     func(command string) call { return call{"run_commands", object{"commands": []string{command}}} },
+		delegate:  func(prompt string) call { return call{"spawn_agent", object{"systemPrompt": "Help.", "task": prompt}} },
 		lastCalls: []call{{"submit_and_exit", object{"summary": "All of the work is finished.", "verified": true}}},
 		hasPlugin: true,
 	}

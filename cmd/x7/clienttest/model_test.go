@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -26,6 +27,7 @@ const subtask = "Do the scripted subtask."
 // A model makes the calls of its script, one to a reply, and then says that it is done.
 type model struct {
 	script, subagentScript []call
+	thinkingTime           time.Duration
 }
 
 // A dialect is one maker's streaming API.
@@ -59,6 +61,9 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	done := 0
 	for _, mark := range api.resultMarks {
 		done += strings.Count(history, mark)
+	}
+	if done == 0 {
+		time.Sleep(m.thinkingTime)
 	}
 	var next *call
 	// A request without tools is a side errand, such as finding a title.

@@ -44,7 +44,7 @@ func forEachAgent(t *testing.T, scene func(*stage)) {
 
 func newStage(t *testing.T, agent agent) *stage {
 	root := t.TempDir()
-	s := &stage{T: t, agent: agent, home: filepath.Join(root, "home"), repo: filepath.Join(root, "repo"), model: &model{}}
+	s := &stage{T: t, agent: agent, home: filepath.Join(root, "home"), repo: filepath.Join(root, "repo"), model: &model{thinkingTime: agent.thinkingTime}}
 	git, err := exec.LookPath("git")
 	s.check(err)
 	s.env = []string{

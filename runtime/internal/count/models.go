@@ -29,5 +29,5 @@ func (m lateModels) read(author linedb.Author) string {
 	if editor == nil {
 		return ""
 	}
-	return transcript.Model(editor, editor.Transcripts.FileOf(editor.UserDir(m.machine), author.Conversation))
+	return transcript.Model(editor, editor.Transcripts.FileOf(editor.UserDir(m.machine), author.Conversation), "")
 }

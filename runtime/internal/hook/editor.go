@@ -32,6 +32,9 @@ func (r *Run) Editor(args []string, stdin io.Reader) error {
 		return err
 	}
 	event := payload.Parse(data, owner, r.machine)
+	if command.Event != schemas.PostTool {
+		r.endFailedCommands(event)
+	}
 	switch {
 	case !isToolEvent && event.Editor != nil:
 		r.hear(r.placesNear(event.Dirs), event, command.Event)
@@ -68,6 +71,16 @@ func (r *Run) hear(places []place, event payload.Event, moment schemas.Event) {
 	r.inEach(places, func(repo *workspace.Repository, trees []*workspace.Worktree) error {
 		return tracker.New(repo).Hear(event, moment, trees)
 	})
+}
+
+// endFailedCommands stands in for the event that some editors do not send after a command which has failed.
+func (r *Run) endFailedCommands(next payload.Event) {
+	if next.Editor == nil || !next.Editor.Tools.Outcome.FailsSilently {
+		return
+	}
+	r.inEach(r.placesNear(next.Dirs), withSettings(func(repo *workspace.Repository, trees []*workspace.Worktree) error {
+		return tracker.New(repo).EndFailedSweeps(next, trees)
+	}))
 }
 
 func (r *Run) loseEnd(editor string, mayHaveWritten bool) {

@@ -21,8 +21,8 @@ type Event struct {
 	Dirs                          []string // Dirs holds at least one folder in which the agent works.
 	Call                          *Call    // Call is nil unless a tool that can write is called.
 
-	// Transcript is the file that records the model of this event. It is "" for a subagent,
-	// whose payload names the file of its parent.
+	// Transcript is the file that records the model of this event. It is "" for a subagent
+	// with a file of its own, since its payload names only its parent's.
 	Transcript string
 }
 
@@ -62,8 +62,9 @@ func readEvent(doc object, from sender, m schemas.Machine) Event {
 		return event
 	}
 	event.Subagent = doc.text(fields.Subagent)
-	if event.Subagent == "" {
-		event.Transcript = cmp.Or(doc.text(fields.Transcript), from.editor.Transcripts.FileOf(from.editor.UserDir(m), event.Conversation))
+	if transcripts := from.editor.Transcripts; event.Subagent == "" || transcripts.Subagent != "" {
+		byConversation := transcripts.FileOf(from.editor.UserDir(m), cmp.Or(doc.text(fields.Parent), event.Conversation))
+		event.Transcript = cmp.Or(doc.text(fields.Transcript), byConversation)
 	}
 	calls := callReader{doc: doc, from: from, machine: m, paths: pathResolver{m.OS, event.Dirs[0]}}
 	var commandDir string

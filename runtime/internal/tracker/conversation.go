@@ -27,7 +27,7 @@ func modelOf(event payload.Event) string {
 	if event.Model != "" || event.Transcript == "" {
 		return clip(event.Model)
 	}
-	return clip(transcript.Model(event.Editor, event.Transcript))
+	return clip(transcript.Model(event.Editor, event.Transcript, event.Subagent))
 }
 
 // clip bounds a name that is stored.

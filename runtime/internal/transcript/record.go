@@ -77,16 +77,16 @@ func (h *header) fillFrom(format schemas.Transcripts, record []byte) {
 	}
 }
 
-// Model returns the model that gave the latest reply in the transcript at path.
+// Model returns the model that gave the latest reply to an agent or its subagent in the transcript at path.
 // It returns "" if the last megabyte of the file names none.
-func Model(editor *schemas.Editor, path string) string {
+func Model(editor *schemas.Editor, path, subagent string) string {
 	if editor.Transcripts.Model == "" {
 		return ""
 	}
 	// An editor marks the replies that it makes up itself with a name such as "<synthetic>".
 	record, _ := lastRecordWhere(path, func(record []byte) bool {
 		model := field(record, editor.Transcripts.Model)
-		return model != "" && !strings.HasPrefix(model, "<")
+		return model != "" && !strings.HasPrefix(model, "<") && field(record, editor.Transcripts.Subagent) == subagent
 	})
 	return field(record, editor.Transcripts.Model)
 }

@@ -162,7 +162,7 @@ func TestModel(t *testing.T) {
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			path := newHome(t).write("transcript.jsonl", noon, test.records...)
-			if got := Model(schemas.EditorNamed(test.editor), path); got != test.want {
+			if got := Model(schemas.EditorNamed(test.editor), path, ""); got != test.want {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
 		})
@@ -201,4 +201,29 @@ func BenchmarkFind(b *testing.B) {
 	}
 	b.Run("heavy user", measure(nil))
 	b.Run("heavy user, all skipped", measure(func(string, string) bool { return true }))
+}
+
+func TestFindReadsTheLayoutsOfCopilotQwenAndDroid(t *testing.T) {
+	h := newHome(t)
+	for number, changed := range map[int]time.Time{1: afternoon, 2: morning} {
+		id := uuid(number)
+		h.write(".copilot/session-state/"+id+"/events.jsonl", changed,
+			fmt.Sprintf(`{"type":"session.start","data":{"sessionId":%q,"context":{"cwd":%q}},"timestamp":%q}`, id, h.root, startTime))
+		h.write(".qwen/projects/"+encodePath(h.root)+"/chats/"+id+".jsonl", changed,
+			fmt.Sprintf(`{"sessionId":%q,"timestamp":%q,"cwd":%q}`, id, startTime, h.root))
+		sessions := ".factory/sessions/" + strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(h.root) + "/"
+		h.write(sessions+id+".jsonl", changed, fmt.Sprintf(`{"type":"session_start","id":%q,"cwd":%q}`, id, h.root))
+		h.write(sessions+id+".settings.json", changed, `{"model":"model-1"}`)
+	}
+	h.expect(nil, "copilot 1 .", "droid 1 .", "qwen 1 .")
+}
+
+func TestASubagentInItsParentsFileHasItsOwnModel(t *testing.T) {
+	path := newHome(t).write("events.jsonl", noon,
+		`{"data":{"selectedModel":"first"}}`, `{"data":{"newModel":"second"}}`, `{"data":{"model":"small"},"agentId":"sub"}`, `{"data":{}}`)
+	for subagent, want := range map[string]string{"": "second", "sub": "small", "other": ""} {
+		if got := Model(schemas.EditorNamed("copilot"), path, subagent); got != want {
+			t.Errorf("%q uses %q, not %q", subagent, got, want)
+		}
+	}
 }
