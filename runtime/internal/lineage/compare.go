@@ -1,4 +1,4 @@
-// Package lineage follows lines back through commits, by the rules that a checkpoint uses: a line stays
+// Package lineage follows lines through commits, by the rules that a checkpoint uses: a line stays
 // the same line when it is indented, wrapped, moved or in a renamed file.
 //
 // It only reads git's objects, so every clone gets the same answers.
