@@ -29,7 +29,9 @@ func IsHook(command string) bool {
 func Hook(options HookOptions) (reply string) {
 	run := hook.New(options.Machine, options.Command, time.Now(), options.Stderr)
 	name, forGit := strings.CutPrefix(options.Command, "git-")
-	reply, err := hook.Within(hook.TimeLimit(options.Command, options.Args), func() (string, error) {
+	limit := hook.TimeLimit(options.Command, options.Args)
+	run.PlanFor(limit)
+	reply, err := hook.Within(limit, func() (string, error) {
 		if forGit && hook.IsPushHook(name) {
 			return "", run.Push(name, options.Args, options.Stdin)
 		}

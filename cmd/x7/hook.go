@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -19,6 +20,9 @@ func init() { commands = append(commands, hookCommands()...) }
 // runHook serves a hook. Nothing that happens in it may change the exit status.
 func runHook(command string, args []string) {
 	signal.Ignore(syscall.SIGPIPE)
+	// A hook is short-lived, so it collects garbage only when a large change takes it near this much memory.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(140 << 20)
 	options := runtime.HookOptions{Command: command, Args: args, Stderr: os.Stderr}
 	if !term.IsTerminal(int(os.Stdin.Fd())) {
 		options.Stdin = os.Stdin

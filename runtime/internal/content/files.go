@@ -195,7 +195,7 @@ func (f *Files) loadThroughGit(unread []Stamped) {
 
 func (f *Files) read(wanted Stamped) File {
 	file := File{Stamp: wanted.Stamp, readAt: time.Now()}
-	if f.parser.exhausted.Load() && wanted.Stamp.Size > 0 && wanted.Stamp.Size <= git.MaxObject {
+	if f.parser.hasStopped() && wanted.Stamp.Size > 0 && wanted.Stamp.Size <= git.MaxObject {
 		file.Text.Kind = Unread
 		return file
 	}

@@ -1,6 +1,7 @@
 package content
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/x7-code-line/x7/runtime/internal/git"
@@ -79,8 +80,21 @@ func (o *Objects) Supply(text Text) {
 
 func (o *Objects) read(names []string) (map[string]Object, error) {
 	found := make(map[string]Object, len(names))
-	err := o.client.Objects.Each(names, git.MaxObject, func(i int, raw git.Object) { found[names[i]] = o.parse(names[i], raw) })
-	return found, err
+	const namesAtOnce = 500
+	for some := range slices.Chunk(names, namesAtOnce) {
+		// A few names are still looked up, since they may be those of commits.
+		if len(names) > namesAtOnce && o.parser.hasStopped() {
+			for _, name := range some {
+				found[name] = Object{Text: Text{Kind: Unread}}
+			}
+			continue
+		}
+		err := o.client.Objects.Each(some, git.MaxObject, func(i int, raw git.Object) { found[some[i]] = o.parse(some[i], raw) })
+		if err != nil {
+			return nil, err
+		}
+	}
+	return found, nil
 }
 
 func (o *Objects) parse(name string, raw git.Object) Object {

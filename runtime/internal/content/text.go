@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/x7-code-line/x7/runtime/internal/authorship"
 	"github.com/x7-code-line/x7/runtime/internal/exclude"
@@ -12,7 +13,7 @@ import (
 	"github.com/x7-code-line/x7/runtime/internal/logbook"
 )
 
-// MaxLinesInMemory bounds one command's memory, at about 100 MB for each copy of the lines.
+// MaxLinesInMemory bounds one command's memory, at about 130 MB for each copy of the lines.
 const MaxLinesInMemory = 4_000_000
 
 // A Kind says whether a Text has its lines, and why not.
@@ -49,8 +50,18 @@ func WithoutBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\uFE
 type parser struct {
 	log       logbook.Book
 	root      string
+	deadline  time.Time // It is zero if there is none.
 	linesRead atomic.Int64
 	exhausted atomic.Bool
+}
+
+// hasStopped reports whether reading has reached the limit on memory or on time. The command then records what
+// it has, so that each hook makes progress on a change that is too large for one.
+func (p *parser) hasStopped() bool {
+	if !p.deadline.IsZero() && time.Now().After(p.deadline) && p.exhausted.CompareAndSwap(false, true) {
+		p.log.Note("skipped files in %s: there was no time to read them all", p.root)
+	}
+	return p.exhausted.Load()
 }
 
 // parse reads a version of the given size, of which data is all or the start. name is for the log.
@@ -89,11 +100,12 @@ type Cache struct {
 }
 
 // NewCache returns an empty Cache. home is where the user's own git attributes may be.
-func NewCache(client *git.Client, queue *Queue, log logbook.Book, home string) Cache {
-	parser := &parser{log: log, root: client.Root}
+// What is asked for after deadline is Unread, unless that is the zero time.
+func NewCache(client *git.Client, queue *Queue, log logbook.Book, home string, deadline time.Time) Cache {
+	parser := &parser{log: log, root: client.Root, deadline: deadline}
 	attributes := newAttributes(client, queue, home)
 	return Cache{newFiles(client, queue, parser, attributes), newObjects(client, queue, parser), attributes, parser}
 }
 
-// Exhausted reports whether anything was left unread because of MaxLinesInMemory.
+// Exhausted reports whether anything was left unread because of MaxLinesInMemory or the deadline.
 func (c Cache) Exhausted() bool { return c.parser.exhausted.Load() }

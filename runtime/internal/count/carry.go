@@ -1,6 +1,7 @@
 package count
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/x7-code-line/x7/runtime/internal/authorship"
@@ -37,6 +38,9 @@ func Carry(tree *workspace.Worktree, diffs gitop.Diffs, own linedb.Record, sourc
 					record.Add(change.Path, n+1, *author)
 				}
 			}
+		}
+		if tree.Content.Exhausted() {
+			return errors.New(tooLarge)
 		}
 		return tree.Repo.Queue.Err()
 	})

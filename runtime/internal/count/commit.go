@@ -42,6 +42,8 @@ const (
 	Omit  Action = "omit" // An old trailer would be wrong, so it goes.
 )
 
+const tooLarge = "the change is too large for one hook to read"
+
 // Uncounted returns the verdict on a commit that could not be counted. commit is nil if not even that could be read.
 func Uncounted(commit *gitop.Commit) Verdict {
 	if commit != nil && commit.Unchanged() {
@@ -70,6 +72,9 @@ func Commit(tree *workspace.Worktree, commit gitop.Commit) (verdict Verdict, err
 			}
 			commit.Diffs = gitop.Diffs{changes}
 			record, _ = records.tally(commit.Diffs)
+		}
+		if tree.Content.Exhausted() {
+			record.Doubt = tooLarge // Any file that was not read may hold an agent's lines that have moved.
 		}
 		verdict = judge(records, &commit, record)
 		if verdict.Action == Write || record.Doubt != "" || (verdict.Action == Keep && record.Lines > 0) {

@@ -80,12 +80,8 @@ func (l ledger) newAgentLines(file *candidate, spent map[authorship.ID]bool) (co
 
 // fewestAdditions returns a number of lines that any diff of two versions has to show as added.
 func fewestAdditions(old, new []authorship.Line) (additions int) {
-	for len(old) > 0 && len(new) > 0 && old[0].Key == new[0].Key {
-		old, new = old[1:], new[1:]
-	}
-	for len(old) > 0 && len(new) > 0 && old[len(old)-1].Key == new[len(new)-1].Key {
-		old, new = old[:len(old)-1], new[:len(new)-1]
-	}
+	start, end := authorship.SharedEnds(old, new)
+	old, new = old[start:len(old)-end], new[start:len(new)-end]
 	available := map[uint64]int{}
 	for _, line := range old {
 		available[line.Key]++

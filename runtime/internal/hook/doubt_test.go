@@ -116,6 +116,16 @@ func TestLinesInDoubt(t *testing.T) {
 			m.sh("head -n 2 big.txt >small; mv small big.txt")
 			m.commit(none)
 		},
+		"a hook has no time to read a file": func(m *machine) {
+			m.agentRuns(func() {
+				m.add("a.txt", 2)
+				m.limit = time.Nanosecond
+			})
+			m.limit = 0
+			m.commit(none)
+			m.agentAdds("a.txt", 1)
+			m.commit(1)
+		},
 		"the records are deleted": func(m *machine) {
 			m.agentAdds("a.txt", 2)
 			m.must(os.Remove(m.path(".git/x7/line-id-cache.db")))

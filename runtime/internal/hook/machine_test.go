@@ -28,7 +28,9 @@ type machine struct {
 	system schemas.Machine
 	root   string
 	// later is how far the machine's clock is ahead of the real one.
-	later  time.Duration
+	later time.Duration
+	// limit is the time that an editor's hook has, or 0.
+	limit  time.Duration
 	serial int
 	stderr bytes.Buffer
 }
@@ -141,6 +143,9 @@ func (m *machine) command(text string) call {
 
 func (m *machine) send(command, payload string, args ...string) {
 	run := hook.New(m.system, command, m.now(), &m.stderr)
+	if m.limit != 0 {
+		run.PlanFor(m.limit)
+	}
 	if err := run.Editor(args, strings.NewReader(payload)); err != nil {
 		run.Fail(err)
 	}

@@ -23,7 +23,9 @@ type Run struct {
 	// command names the hook in the log, and now is when it began.
 	command string
 	now     time.Time
-	report  *reporter
+	// readUntil is zero if the work has no time limit.
+	readUntil time.Time
+	report    *reporter
 	// started is by the real clock, for what a hook waits for.
 	started time.Time
 	// messageBeforeHooks is the commit message before the user's own hooks ran, if x7 kept a copy.
@@ -34,6 +36,9 @@ type Run struct {
 func New(m schemas.Machine, command string, now time.Time, stderr io.Writer) *Run {
 	return &Run{machine: m, command: command, now: now, started: time.Now(), report: &reporter{stderr: stderr}}
 }
+
+// PlanFor has the Run read files for only a part of its time limit, which leaves it time to record them.
+func (r *Run) PlanFor(limit time.Duration) { r.readUntil = time.Now().Add(limit * 2 / 5) }
 
 // Within returns what work returns, or an error if it panics or takes longer than limit. It is then left running.
 func Within[Result any](limit time.Duration, work func() (Result, error)) (Result, error) {
@@ -125,7 +130,7 @@ func (r *Run) inEach(places []place, work job) {
 func (r *Run) doJob(at place, turns chan struct{}, work job) error {
 	log := r.logOf(at.base)
 	log.Debug("%s in %s, for the base %s", r.command, at.trees[0].Root, at.base.Dir)
-	repo := workspace.Open(workspace.Options{Machine: r.machine, Base: at.base, CommonDir: at.trees[0].CommonDir, Log: log, Now: r.now, Turns: turns})
+	repo := workspace.Open(workspace.Options{Machine: r.machine, Base: at.base, CommonDir: at.trees[0].CommonDir, Log: log, Now: r.now, ReadUntil: r.readUntil, Turns: turns})
 	defer repo.Close()
 	trees := make([]*workspace.Worktree, len(at.trees))
 	for i, location := range at.trees {

@@ -1,6 +1,8 @@
 package linedb
 
 import (
+	"slices"
+
 	"github.com/x7-code-line/x7/runtime/internal/authorship"
 	"github.com/x7-code-line/x7/runtime/internal/content"
 	"github.com/x7-code-line/x7/runtime/internal/store"
@@ -100,34 +102,41 @@ func (f Files) PutLines(tree TreeKey, path string, lines []authorship.Line) {
 
 // Text returns the version last seen in a file as git would give it, so that its blob need not be read.
 func (f Files) Text(tree TreeKey, path string, seen Seen) content.Text {
-	return content.Text{Blob: seen.Blob, Generated: seen.Generated, Lines: withoutIDs(f.Lines(tree, path))}
+	return content.Text{Blob: seen.Blob, Generated: seen.Generated, Lines: clearIDs(f.Lines(tree, path).Lines())}
 }
 
-func withoutIDs(stored authorship.StoredLines) []authorship.Line {
-	lines := stored.Lines()
+func clearIDs(lines []authorship.Line) []authorship.Line {
 	for i := range lines {
 		lines[i].ID = authorship.Human
 	}
 	return lines
 }
 
-// Baseline returns the committed version that a watched file descends from, if it is stored.
+// Baseline returns the committed version that a file's last seen one descends from, or the zero Text.
 // It only spares a commit the reading of that blob.
-func (f Files) Baseline(tree TreeKey, path string) (text content.Text, found bool) {
+func (f Files) Baseline(tree TreeKey, path string, lastSeen content.Text) content.Text {
 	record := fields(f.tx.Get(baselineBucket, string(tree)+path))
-	if record == nil {
-		return text, false
+	if record == nil || uint64(record.number()) != authorship.Fingerprint(lastSeen.Lines) {
+		return content.Text{}
 	}
-	text.Blob = record.text()
-	text.Generated = record.flag()
-	text.Lines = withoutIDs(authorship.StoredLines(record))
-	return text, true
+	baseline := content.Text{Blob: record.text(), Generated: record.flag()}
+	sharedStart, sharedEnd := int(record.number()), int(record.number())
+	middle := authorship.StoredLines(record).Lines()
+	baseline.Lines = clearIDs(slices.Concat(lastSeen.Lines[:sharedStart], middle, lastSeen.Lines[len(lastSeen.Lines)-sharedEnd:]))
+	return baseline
 }
 
-// PutBaseline stores the committed version that a watched file descends from.
-func (f Files) PutBaseline(tree TreeKey, path string, text content.Text) {
-	header := fields(nil).withText(text.Blob).withFlag(text.Generated)
-	f.tx.Put(baselineBucket, string(tree)+path, authorship.AppendLines(header, text.Lines))
+// PutBaseline stores what a file's committed version has between the lines that it shares with the last seen one
+// at both ends. A baseline without a blob or without lines is not stored.
+func (f Files) PutBaseline(tree TreeKey, path string, baseline, lastSeen content.Text) {
+	if baseline.Blob == "" || len(baseline.Lines) == 0 {
+		f.tx.Delete(baselineBucket, string(tree)+path)
+		return
+	}
+	sharedStart, sharedEnd := authorship.SharedEnds(baseline.Lines, lastSeen.Lines)
+	record := numbers(int64(authorship.Fingerprint(lastSeen.Lines))).withText(baseline.Blob).withFlag(baseline.Generated)
+	record = append(record, numbers(int64(sharedStart), int64(sharedEnd))...)
+	f.tx.Put(baselineBucket, string(tree)+path, authorship.AppendLines(record, baseline.Lines[sharedStart:len(baseline.Lines)-sharedEnd]))
 }
 
 // Versions holds the IDs of the lines of every version that has been seen, in any working tree.

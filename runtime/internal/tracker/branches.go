@@ -43,15 +43,6 @@ func (b *branchSearch) held(change *change) bool {
 	return held
 }
 
-// askEarly queues the first question that held will ask, which spares the transaction an attempt.
-func (b *branchSearch) askEarly(changes []*change) {
-	for _, change := range changes {
-		if change.kind == inWorkingTree && !change.wasSeen {
-			b.gitHadBlob(change)
-		}
-	}
-}
-
 // gitHadBlob asks the cheap question first. Its answer is no for nearly all that an agent writes.
 func (b *branchSearch) gitHadBlob(change *change) bool {
 	blob := change.text.Blob

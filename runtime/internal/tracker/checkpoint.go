@@ -86,9 +86,6 @@ func (c *checkpoint) observe(changes []*change) error {
 		}
 	}
 	doubtUnseenFiles(c, differing)
-	if queue.Err() != nil {
-		c.answers.branches.askEarly(differing)
-	}
 	if err := queue.Err(); err != nil || len(differing) == 0 {
 		return err
 	}
@@ -217,9 +214,7 @@ func (c *checkpoint) store(change *change, lines []authorship.Line) {
 	if change.kind == staged {
 		return
 	}
-	if mayHaveAgentLines {
-		c.storeBaseline(change)
-	}
+	c.tx.Files.PutBaseline(c.tree.ID.Key, change.path, c.baselineOf(change, mayHaveAgentLines), change.text)
 	c.tx.Files.Put(c.tree.ID.Key, change.path, linedb.Seen{
 		At: c.tree.Repo.Now.UnixNano(), Stamp: change.stamp,
 		Fingerprint: authorship.Fingerprint(lines), Blob: change.text.Blob, Generated: change.text.Generated,
@@ -228,13 +223,17 @@ func (c *checkpoint) store(change *change, lines []authorship.Line) {
 	c.tx.Files.PutLines(c.tree.ID.Key, change.path, lines)
 }
 
-// storeBaseline keeps the version that HEAD most likely has, so that the commit need not ask git for it.
-func (c *checkpoint) storeBaseline(change *change) {
-	baseline := change.committed
-	if baseline.Blob == "" && (change.before.Clean || !change.before.MayHaveAgentLines) {
-		baseline = content.Text{Blob: change.before.Blob, Generated: change.before.Generated, Lines: change.earlier}
+// baselineOf returns the version that HEAD most likely has. It is kept for a file with agents' lines,
+// so that the commit need not ask git for it.
+func (c *checkpoint) baselineOf(change *change, mayHaveAgentLines bool) content.Text {
+	before := content.Text{Blob: change.before.Blob, Generated: change.before.Generated, Lines: change.earlier}
+	switch {
+	case !mayHaveAgentLines:
+		return content.Text{}
+	case change.committed.Blob != "":
+		return change.committed
+	case change.before.Clean || !change.before.MayHaveAgentLines:
+		return before
 	}
-	if baseline.Blob != "" && len(baseline.Lines) > 0 {
-		c.tx.Files.PutBaseline(c.tree.ID.Key, change.path, baseline)
-	}
+	return c.tx.Files.Baseline(c.tree.ID.Key, change.path, before)
 }

@@ -60,13 +60,12 @@ func supplyKnownBlobs(tx *linedb.Tx, tree *workspace.Worktree, commit *gitop.Com
 		if !watched || !seen.MayHaveAgentLines {
 			continue
 		}
-		if seen.Blob == changed.New && changed.New != "" && !objects.Has(changed.New) {
-			objects.Supply(tx.Files.Text(tree.ID.Key, changed.Path, seen))
-		}
-		if changed.Old == "" || objects.Has(changed.Old) {
+		if seen.Blob != changed.New || changed.New == "" || objects.Has(changed.New) {
 			continue
 		}
-		if baseline, _ := tx.Files.Baseline(tree.ID.Key, changed.OldPath); baseline.Blob == changed.Old {
+		lastSeen := tx.Files.Text(tree.ID.Key, changed.Path, seen)
+		objects.Supply(lastSeen)
+		if baseline := tx.Files.Baseline(tree.ID.Key, changed.Path, lastSeen); baseline.Blob == changed.Old && changed.Old != "" {
 			objects.Supply(baseline)
 		}
 	}

@@ -30,11 +30,11 @@ func readChanged(c *checkpoint, paths []string, watched map[string]linedb.Seen) 
 	}
 	wanted := stamped[:min(len(stamped), maxFiles)]
 	files, loaded := c.tree.Content.Files.Get(wanted)
+	askAhead(c, wanted, files, watched)
 	if !loaded {
 		if len(stamped) > maxFiles {
 			c.tree.Repo.Log.Note("skipped %d files in %s: one hook reads at most %d", len(stamped)-maxFiles, c.tree.Git.Root, maxFiles)
 		}
-		askForEarlierVersions(c, wanted, watched)
 		return nil
 	}
 	changes := make([]*change, len(stamped))
@@ -65,11 +65,20 @@ func sortByImportance(c *checkpoint, files []content.Stamped, watched map[string
 	})
 }
 
-// askForEarlierVersions queues what prepare will need, so that git works while the files are read.
-func askForEarlierVersions(c *checkpoint, files []content.Stamped, watched map[string]linedb.Seen) {
-	for _, file := range files {
-		if _, isWatched := watched[file.Path]; !isWatched && hasSweep(c.writersOf(file.Path, file.Stamp)) {
+// askAhead queues what observe will ask git about the files that a sweep may have written, so that it need not do
+// its work twice. files is nil while they are being read, and git can then work at the same time.
+func askAhead(c *checkpoint, stamped []content.Stamped, files []content.File, watched map[string]linedb.Seen) {
+	for i, file := range stamped {
+		if !hasSweep(c.writersOf(file.Path, file.Stamp)) {
+			continue
+		}
+		before, isWatched := watched[file.Path]
+		if !isWatched {
 			c.tree.Content.Objects.Get(content.At(c.state.Head, file.Path))
+		}
+		if files != nil && len(files[i].Text.Lines) > 0 && files[i].Text.Blob != before.Blob {
+			c.tree.Content.Objects.Get(content.At(c.head, file.Path))
+			c.answers.branches.blobExists.Get(files[i].Text.Blob)
 		}
 	}
 }

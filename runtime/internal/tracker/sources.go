@@ -28,6 +28,11 @@ func matchFromGit(c *checkpoint, changes []*change) error {
 			s.stashes = append(s.stashes, stash)
 		}
 	}
+	// Reading what each stash holds costs more than looking for a few files in it, and less than looking for many.
+	const manyFiles = 50
+	if len(changes) > manyFiles {
+		s.readStashes()
+	}
 	for _, change := range changes {
 		s.match(change)
 	}
@@ -56,6 +61,19 @@ type sources struct {
 	// incoming names the commits of the merge, pick or rebase in progress.
 	incoming []string
 	stashes  []string
+	// stashed holds what the stashes have at each path, once they have been read. stashes is then empty.
+	stashed map[string][]source
+}
+
+func (s *sources) readStashes() {
+	s.stashed = map[string][]source{}
+	for _, id := range s.stashes {
+		stash, _ := s.at.answers.stashContents.Get(id)
+		for _, changed := range stash.Changes {
+			s.stashed[changed.Path] = append(s.stashed[changed.Path], source{changed.Path, changed.New})
+		}
+	}
+	s.stashes = nil
 }
 
 // A source is a blob's name, with the path that the file has there.
@@ -125,6 +143,9 @@ func (s *sources) versions(change *change) [][]authorship.Line {
 	tried := map[uint64]bool{authorship.Fingerprint(change.earlier): true, authorship.Fingerprint(nil): true}
 	for _, source := range s.list(change) {
 		text, _ := s.objects.Text(source.name)
+		if text.Kind == content.Unread && s.at.tree.Content.Exhausted() && wouldBeTaken(change) {
+			change.doubt = notRead
+		}
 		fingerprint := authorship.Fingerprint(text.Lines)
 		if tried[fingerprint] {
 			continue
@@ -168,6 +189,7 @@ func (s *sources) list(change *change) []source {
 		// A stash's third parent holds its untracked files.
 		list = append(list, s.fileIn(stash, path), source{path, content.At(stash+"^3", path)})
 	}
+	list = append(list, s.stashed[path]...)
 	return append(list, source{path, change.before.Staged}, source{path, s.at.tx.Versions.LastCommitted(path)})
 }
 

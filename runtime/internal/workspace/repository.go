@@ -30,6 +30,7 @@ type Repository struct {
 	Queue *content.Queue
 
 	worktrees map[string]*Worktree // They are by git folder.
+	readUntil time.Time
 	turns     chan struct{}
 	hasTurn   bool
 }
@@ -43,6 +44,8 @@ type Options struct {
 	Log       logbook.Book
 	Now       time.Time
 	ReadOnly  bool
+	// ReadUntil is when the command stops reading files, by the real clock. It is zero if the command has no time limit.
+	ReadUntil time.Time
 	// Turns is shared by the repositories that one command works on at once. Its capacity is how many may be busy. It may be nil.
 	Turns chan struct{}
 }
@@ -54,7 +57,7 @@ func Open(options Options) *Repository {
 	})
 	return &Repository{
 		Machine: options.Machine, Base: options.Base, Settings: options.Settings, Log: options.Log, Now: options.Now,
-		DB: db, Queue: &content.Queue{}, worktrees: map[string]*Worktree{}, turns: options.Turns,
+		DB: db, Queue: &content.Queue{}, worktrees: map[string]*Worktree{}, turns: options.Turns, readUntil: options.ReadUntil,
 	}
 }
 

@@ -20,7 +20,7 @@ type Worktree struct {
 
 // Forget frees what has been read, for a command that goes through many commits.
 func (w *Worktree) Forget() {
-	w.Content = content.NewCache(w.Git, w.Repo.Queue, w.Repo.Log, w.Repo.Machine.Home)
+	w.Content = content.NewCache(w.Git, w.Repo.Queue, w.Repo.Log, w.Repo.Machine.Home, w.Repo.readUntil)
 	w.Repo.DB.RenewPatience()
 }
 
