@@ -25,8 +25,6 @@ type agent struct {
 	shell   func(command string) call
 	// delegate is nil if the agent has no subagents, or none that this model can script.
 	delegate func(prompt string) call
-	// lastCalls are what the model must call to end its turn.
-	lastCalls []call
 
 	cannotCommit bool // Its sandbox or its shell keeps git from committing with hooks.
 	commitsAlone bool // It refuses a command that commits and does more.
@@ -269,13 +267,12 @@ func cline() agent {
 			})
 			// On a busy machine Cline's usual time for loading a plugin is too short.
 			s.setenv("CLINE_SESSION_BACKEND_MODE=local", "CLINE_NO_AUTO_UPDATE=1", "CLINE_TELEMETRY_DISABLED=1", "CLINE_PLUGIN_IMPORT_TIMEOUT_MS=60000")
-			return []string{s.installed("@cline/cli-linux-*/bin/cline"), "--provider", "anthropic", "Begin now."}
+			return []string{s.installed("@cline/cli-linux-*/bin/cline"), "--act", "--provider", "anthropic", "Begin now."}
 		},
 		create:    createTool("editor", "path", "new_text"),
 		replace:   replaceTool("editor", "path", "old_text", "new_text"),
 		shell:     func(command string) call { return call{"run_commands", object{"commands": []string{command}}} },
 		delegate:  func(prompt string) call { return call{"spawn_agent", object{"systemPrompt": "Help.", "task": prompt}} },
-		lastCalls: []call{{"submit_and_exit", object{"summary": "All of the work is finished.", "verified": true}}},
 		hasPlugin: true,
 	}
 }

@@ -94,7 +94,7 @@ func TestASubagentsWorkIsCounted(t *testing.T) {
 			s.Skip("no subagent can be scripted")
 		}
 		s.apply("base", "hooks:\n  log: {events: [subagent-start, subagent-stop], run: echo fired >> log.txt}\n")
-		s.model.subagentScript = append(s.fourLinesCommitted(), s.agent.lastCalls...)
+		s.model.subagentScript = s.fourLinesCommitted()
 		s.play(s.agent.delegate(subtask))
 		s.wantCount(4)
 		events := schemas.EditorNamed(s.agent.name).Events.Portable

@@ -12,7 +12,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -124,7 +123,7 @@ func (s *stage) apply(scope, more string) {
 // play runs the agent for one turn, in which the model makes these calls.
 func (s *stage) play(calls ...call) {
 	s.Helper()
-	s.model.script = slices.Concat(calls, s.agent.lastCalls)
+	s.model.script = calls
 	server := httptest.NewServer(s.model)
 	defer server.Close()
 	s.Log(s.run(s.agent.start(s, server.URL)...))
