@@ -1,6 +1,7 @@
 package schemas
 
 import (
+	"bytes"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,10 +23,16 @@ func readProjects(m Machine, base Base, folders ...string) (projects []Project) 
 	if written.Base != "" && written != (Origin{Base: base.Dir, Home: m.Home}) {
 		here = OriginOf(m, base.Dir)
 	}
+	// Text that needs no translating or unescaping can be ruled out without being parsed.
+	mayHoldOne := func(text []byte) bool {
+		mentions := func(folder string) bool { return bytes.Contains(text, []byte(folder)) }
+		return len(folders) == 0 || written != here || bytes.ContainsRune(text, '\\') || slices.ContainsFunc(folders, mentions)
+	}
+	if !mayHoldOne(data) {
+		return nil
+	}
 	gjson.GetBytes(data, "projects").ForEach(func(_, entry gjson.Result) bool {
-		isLiteral := written == here && !strings.Contains(entry.Raw, `\`)
-		mentions := func(folder string) bool { return strings.Contains(entry.Raw, folder) }
-		if len(folders) > 0 && isLiteral && !slices.ContainsFunc(folders, mentions) {
+		if !mayHoldOne(data[entry.Index : entry.Index+len(entry.Raw)]) {
 			return true
 		}
 		project := Project{Path: entry.Get("path").Str, GitDir: entry.Get("gitDir").Str}.SeenFrom(written, here)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -38,11 +39,14 @@ func fleetVerbs() map[string]func(*testscript.TestScript, bool, []string) {
 func BenchmarkGlob(b *testing.B) {
 	c := &course{b: b, samples: map[string][]time.Duration{}}
 	machines := map[string]*workplace{"1": withGlob(b, 1), "500": withGlob(b, 500)}
+	processor := map[string]time.Duration{}
 	prompt := func(step string, machine *workplace, folder string) {
 		there := *machine
 		there.dir = filepath.Join(machine.dir, folder)
 		c.workplace = &there
-		c.timeHook(step, schemas.Prompt, toolCall{})
+		hook := there.hookCommand(schemas.Prompt, toolCall{})
+		c.time(step, hook)
+		processor[step] += hook.ProcessState.UserTime() + hook.ProcessState.SystemTime()
 	}
 	for b.Loop() {
 		for size, machine := range machines {
@@ -55,11 +59,15 @@ func BenchmarkGlob(b *testing.B) {
 			clone := fmt.Sprint("../work/new-", i)
 			machine.git("init", "-q", clone)
 			prompt("first-"+size, machine, clone)
+			if machine.read(clone+"/.git/hooks/commit-msg") == "" {
+				b.Errorf("%s has not joined within its first hook", clone)
+			}
 		}
 	}
 	c.report()
 	for _, place := range []string{"inside", "outside"} {
 		b.ReportMetric(c.median(place+"-500")/c.median(place+"-1"), place+"-ratio")
+		b.ReportMetric(processor[place+"-500"].Seconds()/processor[place+"-1"].Seconds(), place+"-cpu-ratio")
 	}
 }
 
@@ -72,5 +80,8 @@ func withGlob(b *testing.B, repos int) *workplace {
 	}
 	w.write("../home/.config/x7/x7.yaml", "repos: ['~/../work/*']\neditors: {claude: {scope: user}}\n")
 	w.run(binary, "apply")
+	if counted := strings.Count(w.read("../home/.config/x7/.x7-code-line/projects.json"), "gitDir"); counted != repos {
+		b.Fatalf("%d repositories are counted, want %d", counted, repos)
+	}
 	return w
 }

@@ -60,7 +60,7 @@ func (r Resolver) exclusion(i int, written string) schemas.RepoRule {
 // rule splits an entry into its fixed start and its pattern. A start in the home folder is spelled with ~,
 // so that the rule holds in a copy of that folder. At system scope only a written ~ means the user's home.
 func (r Resolver) rule(entry string) schemas.RepoRule {
-	start, pattern := path.Clean(paths.WithSlashes(r.Machine, entry)), ""
+	start, pattern := clean(r.Machine, entry), ""
 	if r.isGlob(entry) {
 		start, pattern = doublestar.SplitPattern(start)
 	}

@@ -48,7 +48,7 @@ func InProject(m schemas.Machine, dir string, gitDirs []string) ([]schemas.Repos
 // A relative glob starts at dir. The only error is doublestar.ErrBadPattern.
 func Glob(m schemas.Machine, dir, glob string, gitDirs []string) ([]schemas.Repository, error) {
 	// Only what the user wrote is a pattern: the folders above it may hold any character.
-	start, pattern := doublestar.SplitPattern(path.Clean(paths.WithSlashes(m, glob)))
+	start, pattern := doublestar.SplitPattern(clean(m, glob))
 	if !doublestar.ValidatePattern(pattern) {
 		return nil, doublestar.ErrBadPattern
 	}
@@ -68,6 +68,15 @@ func Glob(m schemas.Machine, dir, glob string, gitDirs []string) ([]schemas.Repo
 	}, options...)
 	slices.SortStableFunc(found, func(a, b schemas.Repository) int { return strings.Compare(a.Root, b.Root) })
 	return found, nil
+}
+
+// clean tidies an entry of `repos`. Unlike path.Clean, it does not take the ~ in ~/.. for a folder's name.
+func clean(m schemas.Machine, entry string) string {
+	entry = paths.WithSlashes(m, entry)
+	if rest, inHome := strings.CutPrefix(entry, "~/"); inHome {
+		return strings.TrimSuffix("~/"+path.Clean(strings.TrimLeft(rest, "/")), "/.")
+	}
+	return path.Clean(entry)
 }
 
 func withGitDirs(m schemas.Machine, project string, gitDirs []string) []schemas.Repository {

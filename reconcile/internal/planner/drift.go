@@ -17,10 +17,7 @@ import (
 func Drift(request Request) ([]journal.Step, error) {
 	config := *request.Config
 	m := systemwide.MachineFor(request.Machine, config.Base)
-	config.Repos = slices.DeleteFunc(slices.Clone(config.Repos), func(repo schemas.Repository) bool {
-		_, isPending := pendingJoin(m, config.Base, repo)
-		return isPending
-	})
+	config.Repos = slices.DeleteFunc(slices.Clone(config.Repos), func(repo schemas.Repository) bool { return AwaitsJoin(m, config.Base, repo) })
 	request.Machine, request.Config = m, &config
 
 	mode, base := Mode(CheckSystem), state.EmptyBase(config.Base)
@@ -54,10 +51,17 @@ func WhyUnreached(m schemas.Machine, config *desired.State, base schemas.Base, r
 	if claim, _ := disk.Read(join.Marker.ClaimPath()); len(claim.Data) > 0 {
 		return "x7 could not add its git hooks (" + string(claim.Data) + ")"
 	}
-	if !advice.AllLoadEverywhere(m, config) {
+	// Root cannot apply to a user's repository, so at system scope waiting for an agent is all there is to do.
+	if !advice.AllLoadEverywhere(m, config) && base.Dir != schemas.UserSideOfSystem(m) {
 		return notApplied
 	}
 	return ""
+}
+
+// AwaitsJoin reports whether the next hook in a repository will add it to the base in dir.
+func AwaitsJoin(m schemas.Machine, dir string, repo schemas.Repository) bool {
+	_, isPending := pendingJoin(m, dir, repo)
+	return isPending
 }
 
 // pendingJoin returns the join that the first hook in a repository will start for a base, if there is one.

@@ -25,9 +25,12 @@ import (
 // checkBase examines an installed base. Its config is nil if the configuration does not load.
 func (c *checkup) checkBase(base schemas.Base, config *desired.State) {
 	for _, project := range base.Projects {
-		if project.GitDir == c.here.CommonDir {
-			c.checkGitHooks(c.here)
-		} else if repo, exists := schemas.RepositoryAt(project.Path); exists {
+		repo, exists := c.here, project.GitDir == c.here.CommonDir
+		if !exists {
+			repo, exists = schemas.RepositoryAt(project.Path)
+		}
+		// A fresh clone may have taken the path of a deleted one.
+		if exists && base.Counts(repo) && !planner.AwaitsJoin(c.options.Machine, base.Dir, repo) {
 			c.checkGitHooks(repo)
 		}
 	}
@@ -72,7 +75,11 @@ func (c *checkup) checkConfig(base schemas.Base, config *desired.State) {
 	}
 	c.findings = append(c.findings, diagnosis.ExamineDeclared(c.options.Machine, config)...)
 	var uncountedRoots []string
-	for _, repo := range config.Repos {
+	repos := config.Repos
+	if base.Covers(c.here) && !slices.ContainsFunc(repos, c.isHere) {
+		repos = append(slices.Clip(repos), c.here) // At system scope the configuration lists none.
+	}
+	for _, repo := range repos {
 		if cause := planner.WhyUnreached(c.options.Machine, config, base, repo); cause != "" {
 			uncountedRoots = append(uncountedRoots, repo.Root)
 			c.report(finding.NotReached, finding.Warning, finding.X7, repo.Root,

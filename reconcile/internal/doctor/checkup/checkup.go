@@ -56,6 +56,9 @@ func Examine(options Options) []finding.Finding {
 		c.reportBadConfig(dir, loadErr)
 	}
 
+	if dir == schemas.SystemBase(m) {
+		dir = schemas.UserSideOfSystem(m) // That is where this user's repositories and log are.
+	}
 	base, installed := installedBaseAt(m, dir)
 	if installed {
 		c.checkBase(base, config)
@@ -159,6 +162,9 @@ func (c *checkup) checkIsCounted(config *desired.State) {
 	fix := "To count it, run `x7 init --user && x7 apply`."
 	if config.File != "" {
 		fix = fmt.Sprintf("To count it, list it under `repos` in %s, and run `x7 apply`.", config.File)
+	}
+	if !schemas.IsOwnRepository(c.here) {
+		fix = "It belongs to another user, and a glob takes in only your own. " + fix
 	}
 	c.report(finding.NotCounted, finding.Info, finding.X7, c.here.Root, "x7 does not count this repository.", fix)
 }
