@@ -138,13 +138,23 @@ func copilotTranslation() Translation {
 		ProjectVar: "COPILOT_PROJECT_DIR",
 		Read:       []string{"view"}, MCPSeparator: "-",
 		Result: []string{"toolResult.textResultForLlm"},
+		Failed: nonZeroExit("toolResult.textResultForLlm"),
 	}
 }
 
 func copilotStyledTranslation() Translation {
 	translation := copilotTranslation()
 	translation.Renamed, translation.Read, translation.Result = nil, []string{"Read"}, []string{"tool_result.text_result_for_llm"}
+	translation.Failed = nonZeroExit("tool_result.text_result_for_llm")
 	return translation
+}
+
+// nonZeroExit returns the conditions for a failed command, which only the text of its result shows.
+func nonZeroExit(field string) (conditions []Condition) {
+	for _, digit := range "123456789" {
+		conditions = append(conditions, Condition{Field: field, Contains: "completed with exit code " + string(digit)})
+	}
+	return conditions
 }
 
 func vsCodeTranslation() Translation {

@@ -1,6 +1,9 @@
 package schemas
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 func droid() *Editor {
 	return &Editor{
@@ -59,7 +62,8 @@ func droidTranslation() Translation {
 		Answers: map[Event]Answers{
 			SessionStart: {Context: contextReply, Notice: noticeReply},
 			Prompt:       {Block: blockReply, Context: contextReply, Halt: haltReply, Notice: noticeReply},
-			PreTool:      {Block: denyReply, Ask: askReply, Rewrite: rewriteReply, Halt: haltReply, Notice: noticeReply},
+			// It can ask in a terminal. Without one it runs the tool unasked, and a hook cannot tell which it is.
+			PreTool:      {Block: denyReply, Rewrite: rewriteReply, Halt: haltReply, Notice: noticeReply},
 			PostTool:     {Context: contextReply, Halt: haltReply, Notice: noticeReply},
 			Stop:         {Block: blockReply, Halt: haltReply, Notice: noticeReply},
 			SubagentStop: {Block: blockReply, Halt: haltReply, Notice: noticeReply},
@@ -72,6 +76,17 @@ func droidTranslation() Translation {
 
 func droidConduct() Conduct {
 	const result = `"hello"`
+	exchanges := claudeStyleExchanges(nil, []Call{
+		{"Execute", sampleCommand, result},
+		{"Create", `{"file_path":"$CWD/x7-doctor.txt","content":"hello\n"}`, result},
+		{"Edit", `{"file_path":"$CWD/x7-doctor.txt","old_str":"hello","new_str":"goodbye"}`, result},
+		{"Read", `{"file_path":"$CWD/x7-doctor.txt"}`, result},
+		{"server___tool", `{}`, result},
+	})
+	before := exchanges["PreToolUse"]
+	asks := Ruling{If: replyPermission, Is: "ask", Verdict: Ask, Reason: replyPermissionReason, Note: "Under `droid exec`, the tool runs unasked."}
+	before.Rulings = slices.Concat([]Ruling{asks}, before.Rulings, []Ruling{{If: replyInput, Verdict: Modify}})
+	exchanges["PreToolUse"] = before
 	return Conduct{
 		Version: "0.225.2",
 		Loading: Loading{
@@ -85,12 +100,6 @@ func droidConduct() Conduct {
 			Shell: "/bin/sh", Wanders: true, Timeout: time.Minute,
 			Variables: []string{"FACTORY_PROJECT_DIR", "DROID_PROJECT_DIR", "CLAUDE_PROJECT_DIR"},
 		},
-		Exchanges: claudeStyleExchanges(nil, []Call{
-			{"Execute", sampleCommand, result},
-			{"Create", `{"file_path":"$CWD/x7-doctor.txt","content":"hello\n"}`, result},
-			{"Edit", `{"file_path":"$CWD/x7-doctor.txt","old_str":"hello","new_str":"goodbye"}`, result},
-			{"Read", `{"file_path":"$CWD/x7-doctor.txt"}`, result},
-			{"server___tool", `{}`, result},
-		}),
+		Exchanges: exchanges,
 	}
 }

@@ -65,6 +65,7 @@ func qwen() *Editor {
 func qwenTranslation() Translation {
 	translation := claudeTranslation()
 	translation.ProjectVar, translation.Read, translation.Result = "QWEN_PROJECT_DIR", []string{"read_file"}, []string{"tool_response.llmContent"}
+	translation.Answers[PreTool] = Answers{Block: denyReply, Ask: askReply, Halt: haltReply, Notice: noticeReply}
 	// It sends the event again, with an empty prompt, after each round of tools.
 	translation.Skip = map[Event][]Condition{Prompt: {{Field: "prompt", Empty: true}}}
 	return translation
@@ -154,7 +155,6 @@ func claudeStyleExchanges(more []Field, calls []Call) map[string]Exchange {
 				halt,
 				{If: replyPermission, Is: "deny", Verdict: Deny, Reason: replyPermissionReason},
 				{If: replyPermission, Is: "ask", Verdict: Ask, Reason: replyPermissionReason},
-				{If: replyInput, Verdict: Modify},
 				{If: replyPermission, Is: "allow", Verdict: Allow, Reason: replyPermissionReason},
 			},
 		},

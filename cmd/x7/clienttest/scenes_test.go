@@ -102,6 +102,28 @@ func TestASubagentsWorkIsCounted(t *testing.T) {
 	})
 }
 
+// guard answers according to a word in the command.
+const guard = `answer() { printf '{"hookSpecificOutput": {"hookEventName": "PreToolUse", %s}}' "$1"; }
+case $(cat) in
+*denied*) echo No. >&2; exit 2 ;;
+*asked*) answer '"permissionDecision": "ask", "permissionDecisionReason": "Is this right?"' ;;
+*original*) answer '"updatedInput": {"command": "echo rewritten > out.txt"}' ;;
+esac`
+
+func TestAPortableGuardDoesWhatTheDescriptionSays(t *testing.T) {
+	forEachAgent(t, func(s *stage) {
+		s.writeScript("guard", guard)
+		s.apply("base", "hooks:\n  guard: {events: [pre-tool], tools: [shell], run: ./guard, portable: true}\n")
+		s.play(s.agent.shell("echo denied > no.txt"), s.agent.shell("echo original > out.txt"), s.agent.shell("echo asked >> no.txt"))
+		s.wantFile("no.txt", "") // There is nobody to ask.
+		if schemas.EditorNamed(s.agent.name).Translation().Answers[schemas.PreTool].Rewrite != "" {
+			s.wantFile("out.txt", "rewritten\n")
+		} else {
+			s.wantFile("out.txt", "original\n")
+		}
+	})
+}
+
 func TestTheAgentWorksWithX7Deleted(t *testing.T) {
 	forEachAgent(t, func(s *stage) {
 		s.apply("base", "")

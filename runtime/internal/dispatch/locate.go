@@ -106,11 +106,7 @@ func userFileNaming(m schemas.Machine, name string) string {
 	// Strings are picked out one by one, since some editors allow comments in their JSON.
 	jsonString := regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`)
 	unquote := strings.NewReplacer(`\`, "", `'`, "", `"`, "", ";", " ")
-	for _, editor := range schemas.Editors() {
-		file := filepath.Join(editor.UserDir(m), filepath.FromSlash(editor.Files.Hooks))
-		if editor.Files.NoUserScope || !isFile(file) {
-			continue
-		}
+	for _, file := range userHooksFiles(m) {
 		data, _ := os.ReadFile(file) // If x7 cannot read it, neither can the editor that started x7.
 		for _, literal := range jsonString.FindAll(data, -1) {
 			var text string
@@ -124,6 +120,19 @@ func userFileNaming(m schemas.Machine, name string) string {
 		}
 	}
 	return ""
+}
+
+// userHooksFiles returns the files in the editors' user folders that x7 may have written hooks into.
+func userHooksFiles(m schemas.Machine) (files []string) {
+	for _, editor := range schemas.Editors() {
+		for _, name := range append([]string{editor.Files.Hooks}, editor.Files.Overriding...) {
+			file := filepath.Join(editor.UserDir(m), filepath.FromSlash(name))
+			if !editor.Files.NoUserScope && isFile(file) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
 }
 
 // foldersUpTo lists dir and the folders above it, as far as top or the root.

@@ -119,6 +119,11 @@ func (f fileLoader) parse() {
 		return
 	}
 	if source.isPlugin() {
+		if pluginfile.IsEdited(data) {
+			f.report.addAtLine(source.Path, 0, finding.Drift, finding.Warning,
+				"This plugin is not as x7 wrote it, so x7 no longer updates it and cannot tell what it does.",
+				"Move your changes to a plugin of your own, delete this one, and run `x7 apply`.")
+		}
 		var hasTable bool
 		data, hasTable = pluginfile.HooksTable(data)
 		if !hasTable {

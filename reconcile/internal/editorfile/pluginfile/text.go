@@ -42,6 +42,12 @@ func parse(data []byte) (p plugin, isIntact bool) {
 	return p, string(p.bytes()) == text
 }
 
+// IsEdited reports whether a plugin is other than some x7 wrote it.
+func IsEdited(data []byte) bool {
+	_, isIntact := parse(data)
+	return !isIntact
+}
+
 func normalise(text string) string {
 	return strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
 }
