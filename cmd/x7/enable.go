@@ -56,7 +56,11 @@ func switchCommand(on bool, cmd *cobra.Command) *cobra.Command {
 		if on {
 			outcome = "Enabled in %s: commits get the x7-ai-lines trailer.\n"
 		}
-		fmt.Fprintf(cmd.OutOrStdout(), outcome, oneLine(state.Base))
+		place := state.Base
+		if place == schemas.SystemBase(m) {
+			place = "the repositories of " + state.File
+		}
+		fmt.Fprintf(cmd.OutOrStdout(), outcome, oneLine(place))
 		printWarnings(cmd.ErrOrStderr(), overruledHere(m, state))
 		return nil
 	}
