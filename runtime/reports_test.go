@@ -11,9 +11,9 @@ import (
 )
 
 // blamedAgents lists the agents' lines of a file, each with its number, editor and model.
-func (r reportRepo) blamedAgents(file string, ranges ...string) string {
+func (r reportRepo) blamedAgents(file string) string {
 	r.Helper()
-	result, err := runtime.Blame(runtime.BlameOptions{Machine: r.machine, File: file, Ranges: ranges})
+	result, err := runtime.Blame(runtime.BlameOptions{Machine: r.machine, File: file})
 	r.must(err)
 	var lines []string
 	for _, line := range result.Lines {
