@@ -13,13 +13,13 @@ func copilot() *Editor {
 		Name: "copilot", Title: "GitHub Copilot", Program: "copilot",
 		Files: Files{
 			Dir: ".github", Hooks: "hooks/x7.json", DropIns: "hooks", Settings: "copilot/settings.json", UserSettings: "settings.json",
-			Signs:   []string{"hooks", "copilot", "copilot-instructions.md"},
 			UserDir: ".copilot", UserDirVar: "COPILOT_HOME", Loads: FromGitRoot,
 			System: SystemFiles{
 				Dir:   SystemPath{Linux: "/etc/github-copilot", Darwin: "/etc/github-copilot", Windows: "%ProgramData%/GitHub/Copilot"},
 				Hooks: "policy.d/x7.json",
 			},
 		},
+		Signs: []string{"hooks", "copilot", "copilot-instructions.md"},
 		Shape: Shape{
 			Keys:     keys,
 			HooksKey: "hooks", Typed: true, Version: 1, TimeoutUnit: time.Second,

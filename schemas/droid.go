@@ -9,13 +9,14 @@ func droid() *Editor {
 	return &Editor{
 		Name: "droid", Title: "Factory Droid", Program: "droid",
 		Files: Files{
-			Dir: ".factory", Hooks: "settings.json", Settings: "settings.json", Overriding: []string{"hooks.json", "hooks/hooks.json"},
+			Dir: ".factory", Hooks: "settings.json", Settings: "settings.json",
 			UserHomeVar: "FACTORY_HOME_OVERRIDE", Loads: FromGitRootDown,
 			System: SystemFiles{
 				Dir:   SystemPath{Linux: "/etc/factory", Darwin: "/Library/Application Support/Factory", Windows: "%ProgramFiles%/Factory"},
 				Hooks: "settings.json", Settings: "settings.json",
 			},
 		},
+		OverridingFiles: []string{"hooks.json", "hooks/hooks.json"},
 		Shape: Shape{
 			Keys:     usualHookKeys(),
 			HooksKey: "hooks", Grouped: true, Typed: true, TimeoutUnit: time.Second,

@@ -22,6 +22,12 @@ type Editor struct {
 	Payload Payload
 	Rules   Rules
 
+	// OverridingFiles lists the names of a further hooks file, of which the first that exists is read. It
+	// holds its events at the top level, and each of them hides the same event in Files.Hooks.
+	OverridingFiles []string
+	// Signs is set where other tools use Files.Dir too. It lists the names there that show this editor to be in use.
+	Signs []string
+
 	Transcripts Transcripts
 
 	// OtherFormats derives the editor's further payload formats from its usual one. It may be nil.
@@ -45,13 +51,8 @@ type Files struct {
 	Settings string // the JSON file that takes `settings:`; "" if there is none
 	// UserSettings replaces Settings in the user folder, where the two differ.
 	UserSettings string
-	// Overriding lists the names of a further hooks file, of which the first that exists is read. It holds
-	// its events at the top level, and each of them hides the same event in Hooks.
-	Overriding []string
 	// DropIns is the folder in and below which every JSON file holds hooks. Hooks is then x7's own file there.
 	DropIns string
-	// Signs is set where other tools use Dir too. It lists the names there that show this editor to be in use.
-	Signs []string
 
 	// Manifest must exist, holding at least ManifestJSON, for Hooks to load.
 	Manifest, ManifestJSON string
@@ -177,7 +178,7 @@ func (e *Editor) UserDir(m Machine) string {
 	return filepath.Join(m.Home, cmp.Or(e.Files.UserDir, e.Files.Dir))
 }
 
-// InOverridingFile returns the editor as it reads one of Files.Overriding.
+// InOverridingFile returns the editor as it reads one of OverridingFiles.
 func (e *Editor) InOverridingFile() *Editor {
 	reading := *e
 	reading.Shape.HooksKey = ""

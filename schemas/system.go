@@ -66,7 +66,7 @@ func (e *Editor) HasSystemScope() bool {
 func (e *Editor) AtSystemScope() *Editor {
 	scoped, system := *e, e.Files.System
 	scoped.Files.Hooks, scoped.Files.Settings, scoped.Files.Local = system.Hooks, system.Settings, ""
-	scoped.Files.Overriding, scoped.Files.DropIns = nil, ""
+	scoped.OverridingFiles, scoped.Files.DropIns = nil, ""
 	return &scoped
 }
 

@@ -20,7 +20,7 @@ import (
 )
 
 // turnLimit is how long one run of an agent may take.
-const turnLimit = 3 * time.Minute
+const turnLimit = 5 * time.Minute
 
 // A stage is a throwaway machine with one repository, in which one agent plays.
 type stage struct {

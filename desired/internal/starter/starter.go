@@ -23,7 +23,7 @@ func Editors(m schemas.Machine, project string, userScope bool) []*schemas.Edito
 		if userScope && editor.Files.NoUserScope {
 			continue
 		}
-		hasFolder := isUsedIn(project, editor.Files) || paths.Exists(editor.UserDir(m))
+		hasFolder := isUsedIn(project, editor) || paths.Exists(editor.UserDir(m))
 		if hasFolder || isOnPath(m, editor.Program) {
 			present = append(present, editor)
 		}
@@ -38,12 +38,12 @@ func Editors(m schemas.Machine, project string, userScope bool) []*schemas.Edito
 }
 
 // isUsedIn reports whether a project has files of an editor's.
-func isUsedIn(project string, files schemas.Files) bool {
-	exists := func(name string) bool { return paths.Exists(filepath.Join(project, files.Dir, name)) }
-	if files.Signs == nil {
+func isUsedIn(project string, editor *schemas.Editor) bool {
+	exists := func(name string) bool { return paths.Exists(filepath.Join(project, editor.Files.Dir, name)) }
+	if editor.Signs == nil {
 		return exists(".")
 	}
-	return slices.ContainsFunc(files.Signs, exists)
+	return slices.ContainsFunc(editor.Signs, exists)
 }
 
 // isOnPath looks only for a sign that a program is installed, so the file need not be executable.

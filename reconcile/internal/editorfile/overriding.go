@@ -8,7 +8,7 @@ import (
 )
 
 // An editor may have a second hooks file, in which each event hides the same event in the first
-// (schemas.Files.Overriding). A hook goes into the second file only if the user has its event there.
+// (schemas.Editor.OverridingFiles). A hook goes into the second file only if the user has its event there.
 // That way x7's hooks are not hidden, and they hide none of the user's.
 
 // ShareWithOverriding returns the files with the hooks moved that the overriding file would hide. name
@@ -35,7 +35,7 @@ func ShareWithOverriding(files []File, name string, content []byte) []File {
 // ForContent returns a Want for a file whose name is unknown. A file with events at its top level is
 // taken for the overriding one, which gets all of the hooks and no settings.
 func ForContent(file File, content []byte) Want {
-	if file.Editor.Files.Overriding == nil || len(topLevelEvents(file.Editor, content)) == 0 {
+	if file.Editor.OverridingFiles == nil || len(topLevelEvents(file.Editor, content)) == 0 {
 		return file.Want
 	}
 	return Want{Hooks: file.Want.Hooks, Binary: file.Want.Binary, Overriding: true}

@@ -77,7 +77,7 @@ func guessRecords(d *draft, projects schemas.Projects, permit permitFunc) state.
 // possibleHooksFiles returns the files that may hold an editor's hooks, each with a record that tells only its shape.
 func possibleHooksFiles(editor desired.Editor) map[string]state.FileRecord {
 	files := map[string]state.FileRecord{editorfile.HooksFile(editor): {Editor: editor.Name}}
-	for _, name := range schemas.EditorNamed(editor.Name).Files.Overriding {
+	for _, name := range schemas.EditorNamed(editor.Name).OverridingFiles {
 		record, _ := json.Marshal(editorfile.Record{Overriding: true}) // A Record holds nothing that JSON cannot.
 		files[name] = state.FileRecord{Editor: editor.Name, Record: record}
 	}

@@ -32,7 +32,7 @@ func filesForFolder(base *state.Base, dir string, rendered []editorfile.File) ([
 
 // overridingFileIn returns the name of the file whose events hide those of the usual hooks file, or "".
 func overridingFileIn(dir string, editor *schemas.Editor) string {
-	for _, name := range editor.Files.Overriding {
+	for _, name := range editor.OverridingFiles {
 		if disk.Exists(filepath.Join(dir, name)) {
 			return name
 		}

@@ -125,7 +125,7 @@ func userFileNaming(m schemas.Machine, name string) string {
 // userHooksFiles returns the files in the editors' user folders that x7 may have written hooks into.
 func userHooksFiles(m schemas.Machine) (files []string) {
 	for _, editor := range schemas.Editors() {
-		for _, name := range append([]string{editor.Files.Hooks}, editor.Files.Overriding...) {
+		for _, name := range append([]string{editor.Files.Hooks}, editor.OverridingFiles...) {
 			file := filepath.Join(editor.UserDir(m), filepath.FromSlash(name))
 			if !editor.Files.NoUserScope && isFile(file) {
 				files = append(files, file)

@@ -50,7 +50,7 @@ func findFolders(c Call, event payload.Translated) folders {
 // holdsHook reports whether the editor's project files in a folder have a portable hook of this name.
 func holdsHook(c Call, dir string) bool {
 	files := c.Owner.Files
-	for _, name := range append([]string{files.Hooks, files.Local}, files.Overriding...) {
+	for _, name := range append([]string{files.Hooks, files.Local}, c.Owner.OverridingFiles...) {
 		path := filepath.Join(dir, files.Dir, filepath.FromSlash(name))
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 			continue

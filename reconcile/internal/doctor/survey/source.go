@@ -26,7 +26,7 @@ type Source struct {
 	// DroppedBy is the code of the first finding for which the editor ignores the file.
 	DroppedBy string
 
-	// hides is set for one of the editor's Files.Overriding. It is the file whose events this one's hide.
+	// hides is set for one of the editor's OverridingFiles. It is the file whose events this one's hide.
 	hides *Source
 
 	isDropIn      bool  // The file is one of many in a folder, and its main switch concerns it alone.

@@ -44,7 +44,7 @@ func (f strayFinder) warnIfStray(file, code, message, fix string) {
 	}
 	source := f.workspace.readQuietly(file)
 	events := f.workspace.eventsOf(source)
-	if events == nil && f.workspace.Editor.Files.Overriding != nil {
+	if events == nil && f.workspace.Editor.OverridingFiles != nil {
 		events = source.Root // An overriding file has its events at the top level.
 	}
 	for _, event := range events.Children() {

@@ -151,8 +151,8 @@ func (w *Workspace) sourcesIn(dir, scope, folder string) []*Source {
 	for _, name := range settingsFiles {
 		sources = append(sources, named(name, scope))
 	}
-	if i := slices.IndexFunc(files.Overriding, func(name string) bool { return disk.Exists(filepath.Join(dir, name)) }); i >= 0 {
-		overriding := named(files.Overriding[i], scope)
+	if i := slices.IndexFunc(w.Editor.OverridingFiles, func(name string) bool { return disk.Exists(filepath.Join(dir, name)) }); i >= 0 {
+		overriding := named(w.Editor.OverridingFiles[i], scope)
 		overriding.hides = sources[0]
 		sources = append(sources, overriding)
 	}

@@ -20,7 +20,7 @@ type Want struct {
 	Binary string
 	// Owned is set for a file that exists only for x7's sake.
 	Owned bool
-	// Overriding is set for one of the editor's Files.Overriding, which has a shape of its own.
+	// Overriding is set for one of the editor's OverridingFiles, which has a shape of its own.
 	Overriding bool
 }
 
