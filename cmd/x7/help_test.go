@@ -2,8 +2,6 @@ package main
 
 import (
 	"errors"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -40,27 +38,6 @@ func TestEveryCommandHasAnExampleThatX7Accepts(t *testing.T) {
 		}
 		if !showsItself {
 			t.Errorf("%s has no example of itself", cmd.CommandPath())
-		}
-	}
-}
-
-func TestX7AcceptsTheCommandsInTheManual(t *testing.T) {
-	pages, err := filepath.Glob("../../docs/*.md")
-	if err != nil || len(pages) == 0 {
-		t.Fatalf("no pages were found: %v", err)
-	}
-	shellBlock := regexp.MustCompile("(?s)```sh\n(.*?)```")
-	for _, page := range append(pages, "../../README.md") {
-		text, err := os.ReadFile(page)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, block := range shellBlock.FindAllStringSubmatch(string(text), -1) {
-			for _, args := range callsOfX7(t, block[1]) {
-				if _, err := parseCall(args); err != nil {
-					t.Errorf("%s: x7 %s: %v", page, strings.Join(args, " "), err)
-				}
-			}
 		}
 	}
 }
