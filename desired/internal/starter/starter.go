@@ -71,8 +71,8 @@ func Text(repos string, editors []*schemas.Editor, scope string) string {
 # The repositories whose commits get an x7-ai-lines trailer: paths or globs, such as ~/work/*.
 repos: [` + repos + `]
 
-# Any of ` + strings.Join(editorrules.Names(), ", ") + `. The scope says where an editor's file goes:
-# base (beside this file), repos (into each repository) or user (into your home folder).
+# The agents, from: ` + strings.Join(editorrules.Names(), ", ") + `.
+# The scope says where an agent's hooks go: base (beside this file), repos (in each repository) or user (in your home).
 editors:
 ` + strings.Join(entries, "\n") + `
 

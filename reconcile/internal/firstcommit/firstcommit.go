@@ -20,6 +20,14 @@ import (
 // HooksFile is the name of the file that Hooks fills.
 const HooksFile = "first-commit.gitconfig"
 
+// namePrefix starts the name of each hook in that file.
+const namePrefix = "x7-first-"
+
+// IsHook reports whether a section of git's configuration, such as "hook.lint", is one that Hooks writes.
+func IsHook(section string) bool {
+	return strings.HasPrefix(section, "hook."+namePrefix)
+}
+
 // GitConfig returns the file of git's that takes the Includes. For a user it is not ~/.gitconfig, which
 // is often a link into dotfiles, and which VS Code copies into a container only if there is none.
 func GitConfig(m schemas.Machine) string {
@@ -82,7 +90,7 @@ func Hooks(markerName, binary string) string {
 		if hook == "prepare-commit-msg" {
 			call = `[ -e "${GIT_DIR:-.git}/` + markerName + `" ] || ` + call
 		}
-		text += fmt.Sprintf("[hook \"x7-first-%s\"]\n\tevent = %[1]s\n\tcommand = %s\n", hook, quote(call))
+		text += fmt.Sprintf("[hook \"%s\"]\n\tevent = %s\n\tcommand = %s\n", namePrefix+hook, hook, quote(call))
 	}
 	return text
 }

@@ -54,6 +54,9 @@ func LacksRights(m schemas.Machine) bool {
 
 // NoRightsError tells the user to run the command again with the rights that it needs.
 func NoRightsError(m schemas.Machine) error {
+	if root := m.Getenv(schemas.SystemRootVar); root != "" && !disk.Exists(root) {
+		return fmt.Errorf("%s names %s, which does not exist: make that folder, or unset the variable. Nothing was written", schemas.SystemRootVar, root)
+	}
 	remedy := "run the command again with sudo"
 	if m.OS == "windows" {
 		remedy = "run the command again as an administrator, or with sudo"

@@ -9,6 +9,7 @@ import (
 
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
 	"github.com/x7-code-line/x7/reconcile/internal/doctor/finding"
+	"github.com/x7-code-line/x7/reconcile/internal/firstcommit"
 	"github.com/x7-code-line/x7/reconcile/internal/git"
 	"github.com/x7-code-line/x7/reconcile/internal/githook"
 	"github.com/x7-code-line/x7/schemas"
@@ -35,6 +36,10 @@ func ExamineGit(m schemas.Machine, repo schemas.Repository) ([]GitHook, []findin
 	var hooks []GitHook
 	position := map[string]int{}
 	for _, hook := range seen.Hooks {
+		// A machine gets x7's first-commit hooks whatever its git, and an older git is meant to ignore them.
+		if firstcommit.IsHook(hook.Source) && g.ignoresConfiguredHooks() {
+			continue
+		}
 		h := GitHook{ID: fmt.Sprintf("project:%s:%d:0", hook.Name, position[hook.Name]), Event: hook.Name, File: hook.Source, Command: hook.Source}
 		position[hook.Name]++
 		before := len(g.findings)
@@ -89,6 +94,11 @@ func (g *gitExaminer) checkFile(hook githook.Hook, dir string) {
 			g.report(found.code, finding.Error, hook.Source, found.cause+".", found.fix)
 		}
 	}
+}
+
+func (g *gitExaminer) ignoresConfiguredHooks() bool {
+	version, err := git.InstalledVersion(g.machine)
+	return err == nil && !version.HasConfigHooks()
 }
 
 func (g *gitExaminer) checkConfigured(hook githook.Hook, file string) {
