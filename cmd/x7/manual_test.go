@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -34,6 +35,7 @@ var readerPrograms = []string{"git", "sh", "cat", "chmod", "dirname", "grep", "m
 
 // readerProject leaves the reader in ~/work/project, on a branch that has been pushed to a bare repository.
 const readerProject = `
+mkdir "$X7_SYSTEM_ROOT"
 git init -q --bare ~/forge.git
 for name in api web docs project; do git init -q ~/work/$name; done
 cd ~/work/project
@@ -53,7 +55,7 @@ git push -q -u origin main feature
 var (
 	fencedBlock  = regexp.MustCompile("(?ms)^(?:<!-- ([^:\n]+): ([^\n]+) -->\n)?```(\\w*)\n(.*?)^```$")
 	promptedLine = regexp.MustCompile(`(?m)^\$ (.*\n)`)
-	machinePath  = regexp.MustCompile(`(^|[\s="])(/etc/|/opt/)`)
+	machinePath  = regexp.MustCompile(`(^|[\s="'<>])(/etc/|/opt/)`)
 )
 
 // A manualBlock is a fenced block of a page, with the comment above it.
@@ -114,12 +116,13 @@ func TestTheCommandsInTheManualRun(t *testing.T) {
 	}
 	t.Parallel()
 	for path, page := range readManual(t) {
-		if slices.Contains(contributorPages, filepath.Base(path)) {
+		script := scriptOf(t, page)
+		if script == "" || slices.Contains(contributorPages, filepath.Base(path)) {
 			continue
 		}
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			if transcript, err := followPage(t, page); err != nil {
+			if transcript, err := runAsReader(t, script); err != nil {
 				t.Errorf("%v; manual_test.go says how to mark a block that cannot run:\n%s", err, transcript)
 			}
 		})
@@ -132,11 +135,12 @@ func TestFollowingAPageStopsAtAFailingCommand(t *testing.T) {
 	}
 	t.Parallel()
 	for name, page := range map[string]string{
-		"before &&":          "```sh\nx7 blame missing.txt && echo done\necho done\n```\n",
-		"in a console block": "```console\n$ x7 blame missing.txt\n```\n",
-		"for a saved file":   "<!-- saved as: x7.yaml -->\n```yaml\nrepo: [.]\n```\n```sh\nx7 validate\n```\n",
+		"before &&":           "```sh\nx7 blame missing.txt && echo done\necho done\n```\n",
+		"in a console block":  "```console\n$ x7 blame missing.txt\n```\n",
+		"that ends the shell": "```sh\nx7 version\nexit 0\nx7 version\n```\n",
+		"for a saved file":    "<!-- saved as: x7.yaml -->\n```yaml\nrepo: [.]\n```\n```sh\nx7 validate\n```\n",
 	} {
-		if transcript, err := followPage(t, page); err == nil || !strings.Contains(transcript, "+ x7 ") {
+		if transcript, err := runAsReader(t, scriptOf(t, page)); err == nil || !strings.Contains(transcript, "+ x7 ") {
 			t.Errorf("a failure %s gave the error %v after:\n%s", name, err, transcript)
 		}
 	}
@@ -157,23 +161,24 @@ func TestX7AcceptsTheCommandsThatAreNotRun(t *testing.T) {
 	}
 }
 
-// followPage runs a page's examples in a throwaway home, and returns the commands with their output.
-func followPage(t *testing.T, page string) (transcript string, err error) {
+// runAsReader runs a page's script in a throwaway home, and returns the commands with their output.
+func runAsReader(t *testing.T, script string) (transcript string, err error) {
 	t.Helper()
-	script := scriptOf(t, page)
-	if script == "" {
-		return "", nil
-	}
 	dir := t.TempDir()
 	env, err := cleanEnv(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
-	shell := exec.Command("sh", "-c", stopAtFailure(t, readerProject)+"set -x\n"+script)
+	const lastLine = "The page ends here."
+	shell := exec.Command("sh", "-c", stopAtFailure(t, readerProject)+"set -x\n"+script+"echo "+lastLine)
 	shell.Dir = dir
 	shell.Env = append(env, "PATH="+readerPath(t))
 	output, err := shell.CombinedOutput()
-	return strings.ReplaceAll(string(output), dir, ""), err
+	transcript = strings.ReplaceAll(string(output), dir, "")
+	if err == nil && !strings.Contains(transcript, lastLine) {
+		err = errors.New("the shell ended before the page did")
+	}
+	return transcript, err
 }
 
 // scriptOf turns the blocks of a page into one shell script.
