@@ -16,14 +16,7 @@ import (
 )
 
 // These tests follow each page of the manual as its reader would: from top to bottom, in one shell, with a new home
-// folder. They run every sh block, and the lines of a console block that start with "$ ". A comment on the line above
-// a block changes that:
-//
-//	<!-- not run: REASON -->   the block's calls of x7 are only parsed
-//	<!-- saved as: PATH -->    the block, in any language, is written to that file
-//	<!-- after: COMMAND -->    the command is run first, for a step that the page takes for granted
-//
-// In what is run or saved, /etc and /opt stand for folders below a temporary root.
+// folder. examples/README.md says which blocks are run, and how a page marks one that cannot be.
 
 const projectRoot = "../.."
 
@@ -123,7 +116,7 @@ func TestTheCommandsInTheManualRun(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			if transcript, err := runAsReader(t, script); err != nil {
-				t.Errorf("%v; manual_test.go says how to mark a block that cannot run:\n%s", err, transcript)
+				t.Errorf("%v; examples/README.md says how to mark a block that cannot run:\n%s", err, transcript)
 			}
 		})
 	}
