@@ -235,7 +235,7 @@ func TestLinesThatGitBringsIn(t *testing.T) {
 			m.agentRuns(func() {
 				m.add("a.txt", 2)
 				m.add("new.txt", 1)
-				m.sh("git stash -qu")
+				m.sh("git stash push -q -u")
 			})
 			m.sh("git stash pop -q")
 			m.commit(3)
