@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bufio"
 	"cmp"
 	"fmt"
 	"os"
@@ -64,7 +63,7 @@ func (r *Reader) Blame(path string, ranges []string) (lines []Line, err error) {
 		return nil, err
 	}
 	if head.ID == "" || len(tracked) == 0 {
-		lines, err = r.newLines(path, ranges)
+		lines, err = newLines(r.git.Root, path, ranges)
 	} else {
 		lines, err = r.committedLines(path, ranges)
 	}
@@ -105,8 +104,8 @@ func spanAt(spans []linedb.Span, line int) (linedb.Span, bool) {
 func (r *Reader) committedLines(path string, ranges []string) (lines []Line, err error) {
 	var exact, loose []origin
 	var both errgroup.Group
-	both.Go(func() (err error) { lines, exact, err = r.blame(path, ranges); return err })
-	both.Go(func() (err error) { _, loose, err = r.blame(path, ranges, "-w"); return err })
+	both.Go(func() (err error) { lines, exact, err = r.plumbing.blame(path, ranges); return err })
+	both.Go(func() (err error) { _, loose, err = r.plumbing.blame(path, ranges, "-w"); return err })
 	if err := both.Wait(); err != nil {
 		return nil, err
 	}
@@ -148,42 +147,9 @@ func (r *Reader) readOrigins(origins []origin, byID map[string]*Commit) error {
 	return err
 }
 
-// blame reads git's porcelain format. An ignored revision would give lines that its note does not mean.
-func (r *Reader) blame(path string, ranges []string, flags ...string) (lines []Line, origins []origin, err error) {
-	args := append([]string{"blame", "--porcelain", "--no-textconv", "--no-ignore-revs-file"}, flags...)
-	for _, span := range ranges {
-		args = append(args, "-L", span)
-	}
-	err = r.stream(nil, func(out *bufio.Reader) error {
-		var heading []string // commit, line in it, and line now
-		paths := map[string]string{}
-		for {
-			text, err := out.ReadString('\n')
-			if err != nil {
-				return err
-			}
-			text = strings.TrimSuffix(text, "\n")
-			if name, isPath := strings.CutPrefix(text, "filename "); len(heading) < 3 {
-				heading = strings.Fields(text)
-			} else if isPath {
-				paths[heading[0]] = unquote(name)
-			} else if text, isLine := strings.CutPrefix(text, "\t"); isLine {
-				o, line := origin{path: paths[heading[0]]}, Line{Text: strings.TrimSuffix(text, "\r")}
-				if strings.Trim(heading[0], "0") != "" {
-					o.commit = heading[0]
-				}
-				o.line, _ = strconv.Atoi(heading[1])
-				line.Number, _ = strconv.Atoi(heading[2])
-				lines, origins, heading = append(lines, line), append(origins, o), nil
-			}
-		}
-	}, append(args, "--", path)...)
-	return lines, origins, err
-}
-
 // newLines reads a file that git has no history of, and so refuses to blame.
-func (r *Reader) newLines(path string, ranges []string) (lines []Line, err error) {
-	data, err := os.ReadFile(filepath.Join(r.git.Root, filepath.FromSlash(path)))
+func newLines(root, path string, ranges []string) (lines []Line, err error) {
+	data, err := os.ReadFile(filepath.Join(root, filepath.FromSlash(path)))
 	if err != nil {
 		return nil, err
 	}

@@ -107,7 +107,7 @@ func (d *descent) tagOf(writer Writer) lineage.Tag {
 // addCommits adds to the history the commits from the followed ones to HEAD. span is the range that they
 // were selected from. It returns how many of the followed commits are not in HEAD's history.
 func (d *descent) addCommits(span string) (unmerged int, err error) {
-	d.reader.stopServers()
+	d.reader.plumbing.stop()
 	if len(d.taggers) == 0 {
 		return 0, nil
 	}
@@ -227,7 +227,7 @@ func descendants(r *Reader, span string, isWanted func(id string) bool) ([]strin
 	// What the range leaves out cannot descend from what it holds, so git need not walk there.
 	var newestFirst [][]string // Each is a commit and then its parents.
 	inHead := map[string]bool{head.ID: true}
-	err = r.stream(nil, func(out *bufio.Reader) error {
+	err = r.plumbing.stream(nil, func(out *bufio.Reader) error {
 		for {
 			line, err := out.ReadString('\n')
 			if err != nil {
@@ -268,7 +268,7 @@ func changesToAllParents(r *Reader, differs []server, ids []string) (map[string]
 			continue
 		}
 		group.Go(func() (err error) {
-			answers[i], err = askForFields(r, &differs[i], share, args)
+			answers[i], err = r.plumbing.askForFields(&differs[i], share, args)
 			return err
 		})
 	}

@@ -72,7 +72,7 @@ func traitOf(blob git.Object) trait {
 func (r *Reader) readTraits(files [][]string) (map[string]trait, error) {
 	traits := map[string]trait{}
 	read := func(blobs []string) error {
-		return r.fileBlobs.Each(blobs, git.MaxObject, func(i int, blob git.Object) { traits[blobs[i]] = traitOf(blob) })
+		return r.plumbing.fileBlobs.Each(blobs, git.MaxObject, func(i int, blob git.Object) { traits[blobs[i]] = traitOf(blob) })
 	}
 	if all := slices.Concat(files...); len(all) <= fewVersions {
 		return traits, read(all)

@@ -17,7 +17,7 @@ func readBatch(r *Reader, selection Selection, commits []*Commit) ([]*Commit, er
 	if len(selection.Paths.Specs) == 0 {
 		err := r.measure(commits)
 		if err == nil && selection.NeedsFiles {
-			err = r.diff(those(commits, func(c *Commit) bool { return c.changes == nil && !c.isMerge() }), false)
+			err = r.plumbing.diff(those(commits, func(c *Commit) bool { return c.changes == nil && !c.isMerge() }), false)
 		}
 		return commits, err
 	}
@@ -25,7 +25,7 @@ func readBatch(r *Reader, selection Selection, commits []*Commit) ([]*Commit, er
 	// Git does the matching, so that every form of pathspec means what it does there.
 	args := slices.Concat([]string{"--no-literal-pathspecs", "-C", selection.Paths.Dir}, diffArgs(false), []string{"--"}, selection.Paths.Specs)
 	matches := map[*Commit][]git.Change{}
-	err := askForChanges(r, &r.servers[pathServer], commits, args, func(c *Commit, changes []git.Change) { matches[c] = changes })
+	err := r.plumbing.askForChanges(&r.plumbing.servers[pathServer], commits, args, func(c *Commit, changes []git.Change) { matches[c] = changes })
 	if err != nil {
 		return nil, err
 	}

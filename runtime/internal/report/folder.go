@@ -18,20 +18,20 @@ type FileWriters struct {
 
 // BlameFolder returns the files of a folder in the working tree that count, by path. folder is from the root.
 func BlameFolder(m schemas.Machine, repo schemas.Repository, folder string, ignore []string, progress Progress) (files []FileWriters, warnings []string, err error) {
-	err = withScratchIndex(m, repo, ignore, func(r *Reader) error {
-		files, err = blameFolder(r, folder, progress)
+	err = withScratchIndex(m, repo, ignore, func(r *Reader, scratch scratchIndex) error {
+		files, err = blameFolder(r, scratch, folder, progress)
 		warnings = r.Warnings()
 		return err
 	})
 	return files, warnings, err
 }
 
-func blameFolder(r *Reader, folder string, progress Progress) ([]FileWriters, error) {
+func blameFolder(r *Reader, scratch scratchIndex, folder string, progress Progress) ([]FileWriters, error) {
 	head, err := r.git.Commit("HEAD")
 	if err != nil {
 		return nil, err
 	}
-	_, working, err := r.snapshot()
+	_, working, err := scratch.snapshot()
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +99,7 @@ func (d *descent) sumFiles(head git.Commit, tip []lineage.Version, outcome *line
 		blobs[i] = file.Blob
 	}
 	var files []FileWriters
-	read := wholeBlobs(d.reader.git.Root, d.reader.fileBlobs)
+	read := wholeBlobs(d.reader.git.Root, d.reader.plumbing.fileBlobs)
 	err := read(blobs, func(i int, content []byte) {
 		path := tip[i].Path
 		size := len(lineage.Split(content))

@@ -104,7 +104,7 @@ func (f *follower) blameAgain(places followed) (followed, error) {
 	found := map[origin]origin{}
 	for in, wanted := range numbers {
 		span := fmt.Sprintf("%d,%d", slices.Min(wanted), slices.Max(wanted))
-		lines, origins, err := f.reader.blame(in.path, []string{span}, in.commit)
+		lines, origins, err := f.reader.plumbing.blame(in.path, []string{span}, in.commit)
 		if err != nil {
 			return nil, err
 		}

@@ -40,14 +40,14 @@ func (r *Reader) measure(commits []*Commit) error {
 	}
 	// A commit's changes are its record's key, so those that are compared anyway come first.
 	compare := func(c *Commit) bool { return c.hasCount() && !c.isMerge() }
-	if err := r.diff(those(commits, compare), true); err != nil {
+	if err := r.plumbing.diff(those(commits, compare), true); err != nil {
 		return err
 	}
 	rest := those(commits, func(c *Commit) bool { return !compare(c) })
 	if err := r.readRecords(commits, rest); err != nil {
 		return err
 	}
-	if err := r.diff(those(rest, compare), true); err != nil {
+	if err := r.plumbing.diff(those(rest, compare), true); err != nil {
 		return err
 	}
 	for _, c := range those(commits, (*Commit).isPartlyCounted) {
@@ -57,7 +57,7 @@ func (r *Reader) measure(commits []*Commit) error {
 		r.skip(inDoubt, c.ID)
 	}
 	commits = those(commits, (*Commit).hasCount)
-	if err := r.resolve(those(commits, (*Commit).isMerge)); err != nil {
+	if err := r.plumbing.resolve(those(commits, (*Commit).isMerge)); err != nil {
 		return err
 	}
 	var lists []*[]git.Change
@@ -81,7 +81,7 @@ func (r *Reader) readNotes(commits []*Commit) error {
 	for _, c := range commits {
 		blobs = append(blobs, r.notes[c.ID])
 	}
-	return r.noteBlobs.Each(blobs, maxNote, func(i int, blob git.Object) {
+	return r.plumbing.noteBlobs.Each(blobs, maxNote, func(i int, blob git.Object) {
 		text := string(blob.Data)
 		if note, err := notes.Parse(text); err != nil {
 			r.skip(badNote, commits[i].ID)
@@ -105,7 +105,7 @@ func (r *Reader) readRecords(commits, unread []*Commit) error {
 }
 
 func (r *Reader) lookUp(commits, unread []*Commit) error {
-	if err := r.diff(unread, false); err != nil {
+	if err := r.plumbing.diff(unread, false); err != nil {
 		return err
 	}
 	keys := make([]string, len(commits))

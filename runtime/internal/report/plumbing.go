@@ -8,19 +8,52 @@ import (
 	"strings"
 
 	"github.com/x7-code-line/x7/runtime/internal/git"
+	"github.com/x7-code-line/x7/runtime/internal/gitop"
 )
+
+// plumbing asks git about history, through processes that stay running from one batch of commits to the next.
+type plumbing struct {
+	git     *git.Client
+	servers [servers]server
+	// Notes and files are read at the same time, by different batches of a walk.
+	noteBlobs, fileBlobs *git.ObjectReader
+}
+
+func newPlumbing(client *git.Client) *plumbing {
+	return &plumbing{git: client, noteBlobs: client.NewObjectReader(memoryLimits(4)...), fileBlobs: client.NewObjectReader(memoryLimits(2)...)}
+}
+
+// stop frees the memory of the git processes that a walk uses. The next question starts them again.
+func (g *plumbing) stop() {
+	for i := range g.servers {
+		g.servers[i].stop()
+	}
+	g.noteBlobs.Close()
+	g.fileBlobs.Close()
+}
+
+// between returns what a commit or tree changes in each of the parents.
+func (g *plumbing) between(parents []string, to string) (diffs gitop.Diffs, err error) {
+	diffs = make(gitop.Diffs, len(parents))
+	for i, parent := range parents {
+		if diffs[i], err = g.git.Between(parent, to); err != nil {
+			return nil, err
+		}
+	}
+	return diffs, nil
+}
 
 // endOfBatch returns a line that no repository holds. diff-tree echoes a line that names no object,
 // and flushes its output.
 func endOfBatch() string { return "end " + rand.Text() }
 
 // diff sets each commit's changes to its first parent. Without numstat, no blob is read.
-func (r *Reader) diff(commits []*Commit, numstat bool) error {
-	s := &r.servers[rawServer]
+func (g *plumbing) diff(commits []*Commit, numstat bool) error {
+	s := &g.servers[rawServer]
 	if numstat {
-		s = &r.servers[numstatServer]
+		s = &g.servers[numstatServer]
 	}
-	return askForChanges(r, s, commits, diffArgs(numstat), func(c *Commit, changes []git.Change) { c.changes = changes })
+	return g.askForChanges(s, commits, diffArgs(numstat), func(c *Commit, changes []git.Change) { c.changes = changes })
 }
 
 func diffArgs(numstat bool) []string {
@@ -34,7 +67,7 @@ func diffArgs(numstat bool) []string {
 }
 
 // askForChanges has a diff-tree, which args start, compare each commit with its first parent.
-func askForChanges(r *Reader, s *server, commits []*Commit, args []string, use func(*Commit, []git.Change)) error {
+func (g *plumbing) askForChanges(s *server, commits []*Commit, args []string, use func(*Commit, []git.Change)) error {
 	if len(commits) == 0 {
 		return nil
 	}
@@ -42,7 +75,7 @@ func askForChanges(r *Reader, s *server, commits []*Commit, args []string, use f
 	for _, c := range commits {
 		input = append(input, strings.Join(append([]string{c.ID}, c.parents[:min(len(c.parents), 1)]...), " "))
 	}
-	fields, err := askForFields(r, s, input, args)
+	fields, err := g.askForFields(s, input, args)
 	for _, c := range commits {
 		if len(fields) > 0 && fields[0] == c.ID {
 			var changes []git.Change
@@ -54,10 +87,10 @@ func askForChanges(r *Reader, s *server, commits []*Commit, args []string, use f
 }
 
 // askForFields returns what `diff-tree --stdin -z` answers to some lines, split at each NUL.
-func askForFields(r *Reader, s *server, input, args []string) ([]string, error) {
+func (g *plumbing) askForFields(s *server, input, args []string) ([]string, error) {
 	end := endOfBatch()
 	var text strings.Builder
-	err := r.ask(s, append(input, end), func(out *bufio.Reader) error {
+	err := g.ask(s, append(input, end), func(out *bufio.Reader) error {
 		for !strings.HasSuffix(text.String(), end+"\n") {
 			part, err := out.ReadSlice('\n')
 			text.Write(part)
@@ -71,7 +104,7 @@ func askForFields(r *Reader, s *server, input, args []string) ([]string, error) 
 }
 
 // resolve sets each merge's own files: those with lines that none of its parents has.
-func (r *Reader) resolve(merges []*Commit) error {
+func (g *plumbing) resolve(merges []*Commit) error {
 	if len(merges) == 0 {
 		return nil
 	}
@@ -80,7 +113,7 @@ func (r *Reader) resolve(merges []*Commit) error {
 		input = append(input, c.ID)
 	}
 	end := endOfBatch()
-	return r.ask(&r.servers[mergeServer], append(input, end), func(out *bufio.Reader) error {
+	return g.ask(&g.servers[mergeServer], append(input, end), func(out *bufio.Reader) error {
 		var merge *Commit
 		var file *git.Change
 		novel := "" // starts such a line, within a hunk

@@ -30,16 +30,16 @@ func memoryLimits(processes int) []string {
 	}
 }
 
-func (r *Reader) start(args []string) (*process, error) {
+func (g *plumbing) start(args []string) (*process, error) {
 	settings := memoryLimits(1)
-	if r.git.Root == r.git.GitDir {
+	if g.git.Root == g.git.GitDir {
 		settings = append(settings, "-c", "mailmap.blob=HEAD:.mailmap") // git's own default in a bare clone
 	}
 	name := args[0]
 	if slices.Contains(args, "diff-tree") {
 		name = "diff-tree" // Options may come before it.
 	}
-	p := &process{name: "git " + name + " in " + r.git.Root, cmd: r.git.Command(append(settings, args...)...)}
+	p := &process{name: "git " + name + " in " + g.git.Root, cmd: g.git.Command(append(settings, args...)...)}
 	p.cmd.Env, p.cmd.Stderr = append(slices.Clip(p.cmd.Env), "GIT_FLUSH=0"), &p.complaint
 	in, noInput := p.cmd.StdinPipe()
 	out, noOutput := p.cmd.StdoutPipe()
@@ -76,8 +76,8 @@ func (p *process) end(cause error) error {
 }
 
 // stream runs git with lines on its stdin. read takes its output as it comes, up to the first error.
-func (r *Reader) stream(input []string, read func(*bufio.Reader) error, args ...string) error {
-	p, err := r.start(args)
+func (g *plumbing) stream(input []string, read func(*bufio.Reader) error, args ...string) error {
+	p, err := g.start(args)
 	if err != nil {
 		return err
 	}
@@ -92,7 +92,7 @@ type server struct {
 	running *process
 }
 
-// The servers of a Reader.
+// The servers of a report.
 const (
 	numstatServer = iota
 	rawServer
@@ -102,11 +102,11 @@ const (
 )
 
 // ask gives lines to a server, which args start. read must take the whole answer and no more.
-func (r *Reader) ask(s *server, input []string, read func(*bufio.Reader) error, args ...string) error {
+func (g *plumbing) ask(s *server, input []string, read func(*bufio.Reader) error, args ...string) error {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	if s.running == nil {
-		started, err := r.start(args)
+		started, err := g.start(args)
 		if err != nil {
 			return err
 		}

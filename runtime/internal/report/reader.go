@@ -22,14 +22,12 @@ const Unknown = "unknown"
 
 // A Reader reads one repository. Close it.
 type Reader struct {
-	git     *git.Client
-	counted bool              // by a base
-	notes   map[string]string // each note's blob, by commit
-	cut     map[string]bool   // the commits of a shallow clone whose parents are missing
-	servers [servers]server
-	// Notes and files are read at the same time, by different batches of a walk.
-	noteBlobs, fileBlobs *git.ObjectReader
-	originals            func() (map[uint64][]*Commit, error)
+	git       *git.Client
+	counted   bool              // by a base
+	notes     map[string]string // each note's blob, by commit
+	cut       map[string]bool   // the commits of a shallow clone whose parents are missing
+	plumbing  *plumbing
+	originals func() (map[uint64][]*Commit, error)
 
 	lock     sync.Mutex // for what follows, which the batches of a walk share
 	tree     *workspace.Worktree
@@ -50,9 +48,7 @@ func Open(m schemas.Machine, repo schemas.Repository, ignore []string) (*Reader,
 	if !counted {
 		tree.Repo.Settings.Ignore = ignore
 	}
-	r := &Reader{git: tree.Git, tree: tree, counted: counted, cut: map[string]bool{}}
-	r.noteBlobs = r.git.NewObjectReader(memoryLimits(4)...)
-	r.fileBlobs = r.git.NewObjectReader(memoryLimits(2)...)
+	r := &Reader{git: tree.Git, plumbing: newPlumbing(tree.Git), tree: tree, counted: counted, cut: map[string]bool{}}
 	r.originals = sync.OnceValues(r.findOriginals)
 	r.recorded = tree.Repo.DB.Exists()
 	shallow, _ := os.ReadFile(filepath.Join(repo.CommonDir, "shallow")) // only a shallow clone has it
@@ -65,17 +61,8 @@ func Open(m schemas.Machine, repo schemas.Repository, ignore []string) (*Reader,
 
 // Close ends the git processes that the Reader started.
 func (r *Reader) Close() {
-	r.stopServers()
+	r.plumbing.stop()
 	r.tree.Repo.Close()
-}
-
-// stopServers frees the memory of the git processes that a walk uses. The next question starts them again.
-func (r *Reader) stopServers() {
-	for i := range r.servers {
-		r.servers[i].stop()
-	}
-	r.noteBlobs.Close()
-	r.fileBlobs.Close()
 }
 
 // A fault is a kind of thing that a report leaves out.
@@ -95,10 +82,13 @@ func (r *Reader) skip(kind fault, commit string) {
 	defer r.lock.Unlock()
 	// Batches end in any order, so the example is the one that sorts first.
 	skipped := &r.skipped[kind]
-	if skipped.count++; skipped.first == "" || commit < skipped.first {
+	skipped.count++
+	if skipped.first == "" || commit < skipped.first {
 		skipped.first = commit
 	}
 }
+
+func (r *Reader) warn(warning string) { r.warnings = append(r.warnings, warning) }
 
 // Warnings says what has been left out so far.
 func (r *Reader) Warnings() []string {
@@ -127,6 +117,7 @@ func (r *Reader) consult(question func(*workspace.Worktree) error) {
 	}
 	r.tree.Repo.DB.RenewPatience()
 	if err := question(r.tree); err != nil {
-		r.recorded, r.warnings = false, append(r.warnings, "this machine's records are left out: "+err.Error())
+		r.recorded = false
+		r.warn("this machine's records are left out: " + err.Error())
 	}
 }

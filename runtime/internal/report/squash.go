@@ -50,7 +50,7 @@ func (r *Reader) ReadBranch(span string) (*Branch, error) {
 	}
 	b.tip, b.starts = tips[0].ID, slices.Sorted(maps.Keys(parents))
 	// This tells a clean merge, which needs no count, from one that has lines of its own.
-	return b, r.resolve(those(b.commits, func(c *Commit) bool { return c.isMerge() && !c.Counted }))
+	return b, r.plumbing.resolve(those(b.commits, func(c *Commit) bool { return c.isMerge() && !c.Counted }))
 }
 
 // HasCount reports whether anything is known of any of the commits.
@@ -69,7 +69,7 @@ func (b *Branch) Net() (Net, error) {
 		}
 		bases = strings.Fields(string(out))
 	}
-	diffs, err := b.reader.between(bases, b.tip)
+	diffs, err := b.reader.plumbing.between(bases, b.tip)
 	if err != nil {
 		return Net{}, err
 	}

@@ -20,7 +20,7 @@ func MeasureSurvival(r *Reader, selection Selection, except map[string]bool, pro
 	err := d.followCommits(selection, func(commits []*Commit) ([]*Commit, error) {
 		commits = those(commits, func(c *Commit) bool { return !except[c.ID] })
 		// This tells a clean merge from one that has lines of its own.
-		return commits, r.resolve(those(commits, func(c *Commit) bool { return c.isMerge() && !c.Counted }))
+		return commits, r.plumbing.resolve(those(commits, func(c *Commit) bool { return c.isMerge() && !c.Counted }))
 	})
 	if err != nil {
 		return nil, err

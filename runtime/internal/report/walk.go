@@ -86,7 +86,7 @@ func (r *Reader) Size(span string) int {
 // list reads commits from rev-list, without their diffs.
 func (r *Reader) list(input, args []string, use func(*Commit) error) error {
 	const format = "--format=%x00%H %P%x00%aN%x00%aI%x00%B%x00"
-	return r.stream(input, func(out *bufio.Reader) (err error) {
+	return r.plumbing.stream(input, func(out *bufio.Reader) (err error) {
 		for {
 			var fields [5]string // the first is rev-list's own heading
 			for i := range fields {
