@@ -32,6 +32,7 @@ mkdir "$X7_SYSTEM_ROOT"
 git init -q --bare ~/forge.git
 for name in api web docs project; do git init -q ~/work/$name; done
 cd ~/work/project
+git checkout -q -b main
 git remote add origin ~/forge.git
 git commit -q --allow-empty -m Start
 git tag v1.0
@@ -130,6 +131,7 @@ func TestFollowingAPageStopsAtAFailingCommand(t *testing.T) {
 	for name, page := range map[string]string{
 		"before &&":           "```sh\nx7 blame missing.txt && echo done\necho done\n```\n",
 		"in a console block":  "```console\n$ x7 blame missing.txt\n```\n",
+		"in a yaml block":     "```yaml\nrepo: [.]\n```\n",
 		"that ends the shell": "```sh\nx7 version\nexit 0\nx7 version\n```\n",
 		"for a saved file":    "<!-- saved as: x7.yaml -->\n```yaml\nrepo: [.]\n```\n```sh\nx7 validate\n```\n",
 	} {
@@ -181,6 +183,9 @@ func scriptOf(t *testing.T, page string) string {
 	for _, block := range blocksOf(page) {
 		switch block.mark {
 		case "":
+			if block.language == "yaml" {
+				script.WriteString(commandsToSave("example.yaml", block.text) + "x7 validate example.yaml\n")
+			}
 			script.WriteString(block.commands())
 		case "after":
 			script.WriteString(block.argument + "\n" + block.commands())
