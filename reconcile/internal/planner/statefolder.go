@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/x7-code-line/x7/desired"
 	"github.com/x7-code-line/x7/reconcile/internal/disk"
 	"github.com/x7-code-line/x7/reconcile/internal/entry"
@@ -46,7 +48,7 @@ func planRuntimeFiles(d *draft, found state.RuntimeFiles) error {
 	if err := planProjects(d, found); err != nil {
 		return err
 	}
-	if err := planStateFile(d, found.HookState, hookStateDoc(config), whyHookState); err != nil {
+	if err := planHookState(d, found.HookState, hookStateDoc(config)); err != nil {
 		return err
 	}
 	upToDate := found.Install.Valid && found.Install.Doc.Config == config.File && found.Install.Doc.Origin == d.base.Origin
@@ -90,6 +92,19 @@ func planEnabled(d *draft, found state.File[schemas.HookState]) error {
 		if doc.GitHooksEnabled {
 			doc.Explicit = slices.Sorted(slices.Values(append(doc.Explicit, "enabled")))
 		}
+	}
+	return planHookState(d, found, doc)
+}
+
+// planHookState makes hook-state.json say doc. Setting a key to its default only overrides other bases,
+// so where there are none, that alone is no change.
+func planHookState(d *draft, found state.File[schemas.HookState], doc schemas.HookState) error {
+	hasOtherBases := slices.ContainsFunc(d.base.List.Doc.Bases, func(dir string) bool { return dir != d.base.Dir })
+	isAlone := !hasOtherBases && !disk.Exists(schemas.SystemConfig(d.request.Machine))
+	withKeysFound := doc
+	withKeysFound.Explicit = found.Doc.Explicit
+	if found.Valid && isAlone && cmp.Equal(found.Doc, withKeysFound) {
+		return nil
 	}
 	return planStateFile(d, found, doc, whyHookState)
 }

@@ -40,7 +40,7 @@ func readChanged(c *checkpoint, paths []string, watched map[string]linedb.Seen) 
 	changes := make([]*change, len(stamped))
 	for i, file := range stamped {
 		if i < len(files) {
-			changes[i] = &change{path: file.Path, text: files[i].Text, stamp: files[i].StampToRecord()}
+			changes[i] = &change{path: file.Path, kind: inWorkingTree, text: files[i].Text, stamp: files[i].StampToRecord()}
 		} else {
 			changes[i] = &change{path: file.Path, text: content.Text{Kind: content.Unread}, stamp: file.Stamp}
 		}
