@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"testing"
 
 	"github.com/x7-code-line/x7/schemas"
 )
@@ -20,6 +21,17 @@ type workplace struct {
 	conversation string
 	calls        int
 	fail         func(format string, args ...any)
+}
+
+func newWorkplace(t testing.TB) *workplace {
+	root := t.TempDir()
+	w := &workplace{dir: filepath.Join(root, "repo"), editor: schemas.EditorNamed("claude"), conversation: "one", fail: t.Fatalf}
+	var err error
+	w.env, err = cleanEnv(root)
+	w.check(err)
+	w.check(os.Mkdir(w.dir, 0o755))
+	w.git("init", "-q")
+	return w
 }
 
 func (w *workplace) command(program string, args ...string) *exec.Cmd {
