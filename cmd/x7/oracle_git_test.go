@@ -8,7 +8,7 @@ import (
 // gitSteps lists the likelier steps more than once.
 var gitSteps = []func(*day){
 	(*day).commit, (*day).commit, commitOneFile, amendCommit, undoCommit, renameFile, stashAndPop, discardChanges, squashCommit,
-	resolveConflict, resolveConflict, workInWorktree,
+	squashDivergedBranch, resolveConflict, resolveConflict, workInWorktree,
 }
 
 // eitherRuns has the human or the agent run a command. The agent's goes on to a build, so it may write anything.
@@ -76,6 +76,28 @@ func squashCommit(d *day) {
 	d.eitherRuns("git merge -q --squash @{-1}")
 	d.commit()
 	d.git("switch", "-qC", "main")
+}
+
+// squashDivergedBranch squashes a new function into a file in which another has been moved meanwhile.
+func squashDivergedBranch(d *day) {
+	d.commit()
+	file := d.anyFile()
+	d.git("switch", "-qC", "side")
+	e := newEdit(d)
+	insertAnywhere(d, &e.open(file).functions, d.newFunction(e.author))
+	e.save("add")
+	d.commit()
+	d.git("switch", "-q", "-")
+	e = newEdit(d)
+	functions := &e.open(file).functions
+	insertAnywhere(d, functions, removeAny(d, functions))
+	e.save("move")
+	d.commit()
+	d.eitherRuns("git merge -q --squash side || git reset -q --hard")
+	if merged := d.read(file); parseSource(merged).String() != merged {
+		d.git("reset", "-q", "--hard") // Git has interleaved the functions, so the oracle cannot tell whose lines are whose.
+	}
+	d.commit()
 }
 
 // A conflictKind is a way to bring the branch "side" and the current one together.

@@ -227,8 +227,27 @@ func (m match) isBackInPlace(d *Draft) bool {
 	}
 	sameBefore := m.run.Before == keyAt(d.Lines, m.from-1)
 	sameAfter := m.run.After == keyAt(d.Lines, m.to)
-	if !m.hasDistinctLine {
-		return sameBefore && sameAfter
+	switch {
+	case sameBefore && sameAfter:
+		return true
+	case m.hasDistinctLine && (sameBefore || (sameAfter && m.run.After != fileEdge)):
+		return true
 	}
-	return sameBefore || (sameAfter && m.run.After != fileEdge)
+	return (sameBefore || sameAfter) && m.isBetweenNeighbours(d)
+}
+
+// isBetweenNeighbours allows for a few lines that have come to the same place meanwhile, as from the other
+// side of a conflict. The match must have a line that stands only once in the file.
+func (m match) isBetweenNeighbours(d *Draft) bool {
+	const reach = 10
+	hasNear := func(key uint64, from, step int) bool {
+		for i := range reach {
+			if keyAt(d.Lines, from+i*step) == key {
+				return true
+			}
+		}
+		return false
+	}
+	standsOnce := func(line Line) bool { return line.Weight > 0 && countKey(d.Lines, line.Key) == 1 }
+	return hasNear(m.run.Before, m.from-1, -1) && hasNear(m.run.After, m.to, 1) && slices.ContainsFunc(d.Lines[m.from:m.to], standsOnce)
 }

@@ -17,6 +17,9 @@ type Move struct {
 	Why      string    // such as "commit (amend): subject"
 }
 
+// MayBeAfter reports whether the move may have been made after a moment, which is in nanoseconds.
+func (m Move) MayBeAfter(moment int64) bool { return m.At.Add(time.Second).UnixNano() > moment }
+
 // A Reflog reads where HEAD and the stash have been.
 type Reflog struct{ client *Client }
 

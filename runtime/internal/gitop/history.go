@@ -19,19 +19,21 @@ type Snapshot struct {
 	Earlier []string
 }
 
-// maxSnapshots is how many commits between two scans are read.
+// maxSnapshots is how many commits between two scans are read one by one.
 const maxSnapshots = 50
 
 // CommitsMade returns the commits that these moves of HEAD made, the oldest first. A commit that a
-// rebase only replays is not among them.
+// rebase only replays is not among them. Those past maxSnapshots come as one Snapshot, which is no commit.
 func CommitsMade(client *git.Client, moves []git.Move) (made []Snapshot, err error) {
+	var ownWork []int
 	for i, move := range moves {
 		action, _, _ := strings.Cut(move.Why, ":")
-		isOwnWork := strings.HasPrefix(action, "commit") || strings.HasSuffix(action, "(continue)")
-		if !isOwnWork || len(made) >= maxSnapshots {
-			continue
+		if strings.HasPrefix(action, "commit") || strings.HasSuffix(action, "(continue)") {
+			ownWork = append(ownWork, i)
 		}
-		commit, err := client.Commit(move.To)
+	}
+	for _, i := range ownWork[:min(len(ownWork), maxSnapshots)] {
+		commit, err := client.Commit(moves[i].To)
 		if err != nil {
 			return nil, err
 		}
@@ -42,10 +44,16 @@ func CommitsMade(client *git.Client, moves []git.Move) (made []Snapshot, err err
 		if err != nil {
 			return nil, err
 		}
-		earlier := slices.Concat(commit.Parents, []string{move.From}, Visited(moves[:i]))
+		earlier := slices.Concat(commit.Parents, []string{moves[i].From}, Visited(moves[:i]))
 		made = append(made, Snapshot{ID: commit.ID, IsCommit: true, Changes: changes, Earlier: earlier})
 	}
-	return made, nil
+	if len(ownWork) <= maxSnapshots {
+		return made, nil
+	}
+	first, last := ownWork[maxSnapshots], ownWork[len(ownWork)-1]
+	rest := Snapshot{ID: moves[last].To, Earlier: append([]string{moves[first].From}, Visited(moves[:first])...)}
+	rest.Changes, err = client.Between(moves[first].From, rest.ID)
+	return append(made, rest), err
 }
 
 // ReadStash returns what a stash holds, with its untracked files.

@@ -81,12 +81,58 @@ func TestLinesInDoubt(t *testing.T) {
 			m.amend(none)
 		},
 		"a call whose start failed commits twice": func(m *machine) {
-			index := m.read(".git/index")
-			m.write(".git/index", "damaged")
-			m.begin(m.command("./work-and-commit"))
-			m.write(".git/index", index)
+			m.beginInFailure(m.command("./work-and-commit"))
 			for range 2 {
 				m.add("a.txt", 5)
+				m.commit(none)
+			}
+		},
+		"such a call outlasts the stop of another conversation": func(m *machine) {
+			m.beginInFailure(m.command("./work-and-commit"))
+			m.send("stop", m.json(call{"hook_event_name": "Stop", "session_id": "two", "cwd": m.system.Dir}), "--editor", "claude")
+			m.add("a.txt", 5)
+			m.commit(none)
+		},
+		"what is typed after such a call has ended is not in doubt": func(m *machine) {
+			c := m.command("make")
+			m.beginInFailure(c)
+			m.end(c)
+			m.add("a.txt", 5)
+			m.commit(0)
+		},
+		"a command without an id runs again, and its start is not recorded": func(m *machine) {
+			c := call{"session_id": "one", "cwd": m.system.Dir, "tool_name": "run_shell_command", "tool_input": call{"command": "make"}}
+			end := func() { m.send("post-tool", m.json(c.with("hook_event_name", "AfterTool")), "--editor", "gemini") }
+			m.send("pre-tool", m.json(c.with("hook_event_name", "BeforeTool")), "--editor", "gemini")
+			m.add("a.txt", 2)
+			end()
+			end()
+			m.commit(2)
+			m.add("a.txt", 2)
+			end()
+			m.commit(none)
+		},
+		"a whole file is written, and the start of that call is not recorded": func(m *machine) {
+			m.add("a.txt", 2)
+			text := m.read("a.txt") + m.lines(3)
+			m.write("a.txt", text)
+			m.end(m.call("Write", map[string]string{"file_path": m.path("a.txt"), "content": text}))
+			m.commit(none)
+		},
+		"a lost call has written an ignored file, which is added later": func(m *machine) {
+			m.write(".gitignore", ".env*\n")
+			c := m.begin(m.command("make"))
+			m.add(".env.example", 4)
+			m.endInFailure(c)
+			m.stop()
+			m.sh("git add -f .env.example")
+			m.commit(none)
+		},
+		"a payload is empty, or has no field": func(m *machine) {
+			for _, payload := range []string{"", "{}"} {
+				m.begin(m.command("make"))
+				m.add("a.txt", 5)
+				m.send("post-tool", payload, "--editor", "claude")
 				m.commit(none)
 			}
 		},

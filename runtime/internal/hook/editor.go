@@ -38,6 +38,8 @@ func (r *Run) Editor(args []string, stdin io.Reader) error {
 	switch {
 	case !isToolEvent && event.Editor != nil:
 		r.hear(r.placesNear(event.Dirs), event, command.Event)
+	case command.Event == schemas.PostTool && event.Call == nil && payload.IsBlank(data):
+		r.loseEnd(editor, false)
 	case !isToolEvent || event.Call == nil:
 	case event.Call.Kind == schemas.EditTool && event.Call.InputProblem != payload.NoPath:
 		r.edit(event, command.Event)
@@ -83,6 +85,7 @@ func (r *Run) endFailedCommands(next payload.Event) {
 	}))
 }
 
+// loseEnd serves the end of a call whose payload does not say which call it was.
 func (r *Run) loseEnd(editor string, mayHaveWritten bool) {
 	r.inEach(r.placesNear([]string{r.machine.Dir}), func(repo *workspace.Repository, trees []*workspace.Worktree) error {
 		return tracker.New(repo).LoseEnd(editor, trees, mayHaveWritten)

@@ -160,11 +160,15 @@ func (m *machine) end(c call) {
 	m.send("post-tool", m.json(c.with("hook_event_name", "PostToolUse")), "--editor", "claude")
 }
 
-// endInFailure has the hook at a call's end fail, as git cannot read its index.
-func (m *machine) endInFailure(c call) {
+func (m *machine) beginInFailure(c call) { m.withDamagedIndex(func() { m.begin(c) }) }
+
+func (m *machine) endInFailure(c call) { m.withDamagedIndex(func() { m.end(c) }) }
+
+// withDamagedIndex has a hook fail, as git cannot read its index.
+func (m *machine) withDamagedIndex(send func()) {
 	index := m.read(".git/index")
 	m.write(".git/index", "damaged")
-	m.end(c)
+	send()
 	m.write(".git/index", index)
 }
 

@@ -16,7 +16,7 @@ import (
 // One that nobody holds shows that the hook was killed or failed. All that it says is in its name,
 // so it can be made while the store is locked, and on a disk with no room for data.
 type Marker struct {
-	Call  CallKey
+	CallInTurn
 	Tree  TreeKey
 	IsEnd bool
 	// From is the earliest time at which the call may have begun, and At is when the hook ran. They are in nanoseconds.
@@ -26,7 +26,7 @@ type Marker struct {
 const markerPrefix = "hook "
 
 // markerFormat ends with the process id, since two copies of a hook may run at once.
-const markerFormat = markerPrefix + "%s %s %t %d %d %d"
+const markerFormat = markerPrefix + "%s %s %s %t %d %d %d"
 
 // Held is the markers of a hook that is running.
 type Held struct{ locks []*flock.Flock }
@@ -36,7 +36,7 @@ func (db *DB) Hold(markers []Marker) *Held {
 	db.makeFolder()
 	held := &Held{}
 	for _, m := range markers {
-		name := fmt.Sprintf(markerFormat, m.Call, m.Tree, m.IsEnd, m.From, m.At, os.Getpid())
+		name := fmt.Sprintf(markerFormat, m.Call, m.Turn, m.Tree, m.IsEnd, m.From, m.At, os.Getpid())
 		lock := flock.New(filepath.Join(db.dir, name))
 		// Where the file system has no locks, the marker is there all the same.
 		_ = lock.Lock()
@@ -77,7 +77,7 @@ func (m Markers) TakeAbandoned() (abandoned []Marker) {
 		}
 		var marker Marker
 		var pid int
-		_, err := fmt.Sscanf(entry.Name(), markerFormat, &marker.Call, &marker.Tree, &marker.IsEnd, &marker.From, &marker.At, &pid)
+		_, err := fmt.Sscanf(entry.Name(), markerFormat, &marker.Call, &marker.Turn, &marker.Tree, &marker.IsEnd, &marker.From, &marker.At, &pid)
 		path := filepath.Join(m.dir, entry.Name())
 		if err == nil && isAbandoned(path) {
 			abandoned = append(abandoned, marker)

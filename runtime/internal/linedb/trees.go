@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
@@ -69,12 +70,27 @@ type Suspicion struct {
 	From   int64  `json:"from"` // The times are in nanoseconds.
 	Until  int64  `json:"until"`
 	Reason string `json:"reason"`
+	// Running lists the calls whose start was not recorded, and that may still write. The suspicion ends with the last of them.
+	Running []CallInTurn `json:"running,omitempty"`
+}
+
+// A CallInTurn names a call, and the turn of the conversation that it is made in.
+type CallInTurn struct {
+	Call CallKey `json:"call"`
+	Turn CallKey `json:"turn"`
+}
+
+// NoteEnded takes a call off the suspicion's list, or all the calls of a turn.
+func (s *TreeState) NoteEnded(key CallKey) {
+	if s.Suspicion != nil {
+		s.Suspicion.Running = slices.DeleteFunc(s.Suspicion.Running, func(running CallInTurn) bool { return running.Call == key || running.Turn == key })
+	}
 }
 
 // Suspect adds a suspicion to the one that the tree may have.
 func (s *TreeState) Suspect(added Suspicion) {
-	if s.Suspicion != nil {
-		added = Suspicion{min(added.From, s.Suspicion.From), max(added.Until, s.Suspicion.Until), s.Suspicion.Reason}
+	if old := s.Suspicion; old != nil {
+		added = Suspicion{min(added.From, old.From), max(added.Until, old.Until), old.Reason, slices.Concat(old.Running, added.Running)}
 	}
 	s.Suspicion = &added
 }

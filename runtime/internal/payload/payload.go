@@ -36,6 +36,9 @@ func Parse(data []byte, hookOwner *schemas.Editor, m schemas.Machine) Event {
 	return parseAmong(schemas.Editors(), data, nil, m)
 }
 
+// IsBlank reports whether what Read returned has no field at all.
+func IsBlank(data []byte) bool { return len(gjson.ParseBytes(data).Map()) == 0 }
+
 func parseAmong(editors []*schemas.Editor, data []byte, hookOwner *schemas.Editor, m schemas.Machine) Event {
 	doc := newObject(gjson.ParseBytes(data))
 	from := findSender(editors, hookOwner, doc, m)

@@ -24,11 +24,20 @@ const (
 
 // KeyOf returns the key of an event's call, or of its turn if it has no call.
 func KeyOf(event payload.Event) linedb.CallKey {
-	author := authorOf(event)
 	if event.Call == nil {
-		return linedb.NewCallKey(author.Conversation) // A turn may begin and end under different aliases.
+		return turnKeyOf(event)
 	}
+	author := authorOf(event)
 	return linedb.NewCallKey(author.Editor, author.Conversation, string(event.Call.Kind), event.Call.ID)
+}
+
+// turnKeyOf leaves out the editor, since a turn may begin and end under different aliases.
+func turnKeyOf(event payload.Event) linedb.CallKey {
+	return linedb.NewCallKey(authorOf(event).Conversation)
+}
+
+func callInTurn(event payload.Event) linedb.CallInTurn {
+	return linedb.CallInTurn{Call: KeyOf(event), Turn: turnKeyOf(event)}
 }
 
 func newCall(event payload.Event, now time.Time) *linedb.Call {

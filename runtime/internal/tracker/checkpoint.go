@@ -2,9 +2,12 @@ package tracker
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/x7-code-line/x7/runtime/internal/authorship"
 	"github.com/x7-code-line/x7/runtime/internal/content"
+	"github.com/x7-code-line/x7/runtime/internal/git"
 	"github.com/x7-code-line/x7/runtime/internal/linedb"
 	"github.com/x7-code-line/x7/runtime/internal/workspace"
 )
@@ -58,6 +61,8 @@ type change struct {
 	// earlier is the version that it is compared with. committed is that version, if it came from git.
 	earlier   []authorship.Line
 	committed content.Text
+	// isOnOtherBranch is set if git has replaced the earlier version since, so that this one does not descend from it.
+	isOnOtherBranch bool
 	// wasSeen is set if this very version has been seen before, and so has its authors.
 	wasSeen bool
 	// writers lists the calls that could have written it.
@@ -93,7 +98,7 @@ func (c *checkpoint) observe(changes []*change) error {
 	pool := newPool(c)
 	for _, change := range differing {
 		change.draft = authorship.NewDraft(change.path, change.text.Lines)
-		if change.kind == checkedOut && !change.wasSeen {
+		if (change.kind == checkedOut || change.isOnOtherBranch) && !change.wasSeen {
 			pool.receive(change, change.draft.MatchSimilar(change.earlier))
 		} else {
 			pool.receive(change, change.draft.MatchPrevious(change.earlier))
@@ -141,6 +146,7 @@ func (c *checkpoint) prepare(change *change) (differs bool) {
 	switch {
 	case lastSeen != nil:
 		change.earlier = lastSeen.Lines()
+		change.isOnOtherBranch = c.hasSwitchedFrom(change)
 	case bySweep:
 		// The scan before the call would have seen the file, had it differed from that HEAD.
 		c.compareWithCommit(change, c.state.Head)
@@ -149,6 +155,23 @@ func (c *checkpoint) prepare(change *change) (differs bool) {
 		c.compareWithCommit(change, c.head)
 	}
 	return true
+}
+
+// hasSwitchedFrom reports whether the human has checked out another version than the committed one that was last seen.
+// What is not loaded stays on the queue, where observe finds it.
+func (c *checkpoint) hasSwitchedFrom(change *change) bool {
+	before := change.before
+	if !before.Clean || !before.MayHaveAgentLines || change.wasSeen || len(change.writers) > 0 {
+		return false
+	}
+	isLaterCheckout := func(move git.Move) bool {
+		return strings.HasPrefix(move.Why, "checkout:") && move.MayBeAfter(before.At)
+	}
+	if moves, _ := c.answers.moves(0); !slices.ContainsFunc(moves, isLaterCheckout) {
+		return false
+	}
+	inHead, _ := c.tree.Content.Objects.Text(content.At(c.head, change.path))
+	return authorship.Fingerprint(inHead.Lines) != before.Fingerprint
 }
 
 // compareWithCommit leaves a version that is not loaded on the queue, where observe finds it.

@@ -70,10 +70,10 @@ func (t *Tracker) Hear(event payload.Event, moment schemas.Event, trees []*works
 			}
 		}
 		for _, tree := range trees {
+			s.state(tree).NoteEnded(turnKeyOf(event))
 			if err := s.settleDoubt(tree); err != nil {
 				return err
 			}
-			s.state(tree).Suspicion = nil // Whatever ran unrecorded is over.
 		}
 		s.expireIfDue()
 		return nil

@@ -2,6 +2,7 @@ package tracker
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -152,7 +153,7 @@ func (t *Tracker) EndEdit(event payload.Event, edits []Edit) error {
 	if len(trees) == 0 {
 		return t.DropCall(event)
 	}
-	held := holdMarkers(t.repo, trees, linedb.Marker{Call: KeyOf(event), IsEnd: true, From: t.repo.Now.Add(-longestEdit).UnixNano()})
+	held := holdMarkers(t.repo, trees, linedb.Marker{CallInTurn: callInTurn(event), IsEnd: true, From: t.repo.Now.Add(-longestEdit).UnixNano()})
 	defer held.Abandon()
 	result, err := readResult(edits, event.Call.Completion)
 	if err != nil {
@@ -171,8 +172,13 @@ func (s *Session) endEdit(event payload.Event, result editResult) error {
 	if !wasBegun {
 		ending = newCall(event, s.repo.Now)
 		for i, file := range result.files {
-			if result.originals[i] == nil {
-				ending.Targets = append(ending.Targets, file.targetOfText())
+			if result.originals[i] != nil {
+				continue
+			}
+			ending.Targets = append(ending.Targets, file.targetOfText())
+			if file.input.Whole || !file.showsLines {
+				// The file may have held lines that the human had typed since it was last seen.
+				ending.Doubt = cmp.Or(ending.Doubt, startNotRecorded)
 			}
 		}
 	}

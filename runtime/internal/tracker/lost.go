@@ -15,7 +15,7 @@ const (
 	endNotRecorded   = "the end of an agent's call was not recorded"
 )
 
-// longestCommand is how long a command whose start was lost is taken to run, unless its turn ends first.
+// longestCommand is how long a command whose start was lost is taken to run, unless it or its turn ends first.
 const longestCommand = time.Hour
 
 // holdMarkers leaves a marker for each tree. If the hook fails or is killed, a later one finds them.
@@ -37,7 +37,8 @@ func noticeFailedHooks(tx *linedb.Tx, calls *openCalls) {
 		call := calls.find(marker.Call)
 		switch {
 		case !marker.IsEnd:
-			tx.Trees.Suspect(marker.Tree, linedb.Suspicion{From: marker.From, Until: marker.At + int64(longestCommand), Reason: startNotRecorded})
+			until, running := marker.At+int64(longestCommand), []linedb.CallInTurn{marker.CallInTurn}
+			tx.Trees.Suspect(marker.Tree, linedb.Suspicion{From: marker.From, Until: until, Reason: startNotRecorded, Running: running})
 		case call != nil && slices.Contains(treesOf(call), marker.Tree):
 			lost = append(lost, call)
 			lostAt = max(lostAt, marker.At)
@@ -78,6 +79,10 @@ func closeLostCalls(calls *openCalls, tree linedb.TreeKey, scannedAt time.Time) 
 	for _, call := range calls.list {
 		if !isLostIn(call, tree) || call.LostAt > scannedAt.UnixNano() {
 			continue
+		}
+		if call.IsSweep() {
+			// It may also have written ignored files, which no scan lists.
+			calls.tx.Periods.Add(tree, linedb.Period{Call: call.Key, Started: call.Started, Ended: call.LostAt})
 		}
 		call.Trees = slices.DeleteFunc(call.Trees, func(key linedb.TreeKey) bool { return key == tree })
 		call.Targets = slices.DeleteFunc(call.Targets, func(target linedb.Target) bool { return target.Tree == tree })

@@ -84,11 +84,13 @@ func (s *sources) matterFor(change *change) bool {
 	accountsForAll := func(writer *linedb.Call) bool {
 		return !writer.IsSweep() && len(accountedFor(writer, s.at.tree.ID.Key, change.draft)) == unmatched
 	}
-	if change.wasSeen || unmatched == 0 || slices.ContainsFunc(change.writers, accountsForAll) {
+	isMerged := len(s.incoming) > 0 || authorship.MayHaveConflict(change.earlier)
+	if change.wasSeen || (!isMerged && (unmatched == 0 || slices.ContainsFunc(change.writers, accountsForAll))) {
 		return false
 	}
 	hadAgentLinesIn := func(commit string) bool { return s.at.tx.Versions.HadAgentLines(s.fileIn(commit, change.path).path) }
-	return wouldBeTaken(change) || s.at.tx.Versions.HadAgentLines(change.path) || slices.ContainsFunc(s.incoming, hadAgentLinesIn)
+	mayBeTaken := wouldBeTaken(change) || (isMerged && len(change.writers) > 0)
+	return mayBeTaken || s.at.tx.Versions.HadAgentLines(change.path) || slices.ContainsFunc(s.incoming, hadAgentLinesIn)
 }
 
 func (s *sources) match(change *change) {
@@ -96,30 +98,37 @@ func (s *sources) match(change *change) {
 	if s.at.tree.Repo.Queue.Err() != nil {
 		return
 	}
-	// The sides of a conflict are known to have come in, so even their shortest lines are matched.
+	// The sides of a merge are known to have come in, so even their shortest lines are matched.
+	var sides []source
 	if len(s.incoming) > 0 {
 		for _, commit := range append([]string{s.at.head}, s.incoming...) {
-			s.matchSide(change, s.fileIn(commit, change.path))
+			sides = append(sides, s.fileIn(commit, change.path))
+		}
+	} else if authorship.MayHaveConflict(change.earlier) || sharesNewLine(change, versions) {
+		// A stash may have been popped with a conflict, which only the index shows.
+		conflicts, _ := s.at.answers.conflicts()
+		for _, blob := range conflicts[change.path] {
+			sides = append(sides, source{change.path, blob})
 		}
 	}
+	s.matchSides(change, sides)
 	for _, version := range versions {
 		if len(change.draft.Unmatched()) > 0 {
 			change.draft.MatchFromGit(version, change.earlier)
 		}
 	}
-	if sharesNewLine(change, versions) {
-		// A stash may have been popped with a conflict, which only the index shows.
-		conflicts, _ := s.at.answers.conflicts()
-		for _, blob := range conflicts[change.path] {
-			s.matchSide(change, source{change.path, blob})
-		}
-	}
 }
 
-func (s *sources) matchSide(change *change, side source) {
-	text, _ := s.objects.Text(side.name)
-	lines, _ := s.at.tree.Identify(s.at.tx, side.path, text)
-	change.draft.MatchPrevious(lines)
+func (s *sources) matchSides(change *change, sides []source) {
+	if len(sides) == 0 {
+		return
+	}
+	versions := make([][]authorship.Line, len(sides))
+	for i, side := range sides {
+		text, _ := s.objects.Text(side.name)
+		versions[i], _ = s.at.tree.Identify(s.at.tx, side.path, text)
+	}
+	change.draft.MatchSides(versions)
 }
 
 // sharesNewLine reports whether one of the versions has a line that is new in the change and still unmatched.

@@ -3,7 +3,6 @@ package tracker
 import (
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/x7-code-line/x7/runtime/internal/authorship"
 	"github.com/x7-code-line/x7/runtime/internal/content"
@@ -29,7 +28,7 @@ func (s *Session) settleDoubt(tree *workspace.Worktree) error {
 	if err := marker.markTree(); err != nil {
 		return err
 	}
-	if now := s.repo.Now.UnixNano(); state.Suspicion.Until > now {
+	if now := s.repo.Now.UnixNano(); len(state.Suspicion.Running) > 0 && state.Suspicion.Until > now {
 		state.Suspicion.From = now
 	} else {
 		state.Suspicion = nil
@@ -72,9 +71,7 @@ func (m *doubtMarker) markTree() error {
 	return c.tree.Repo.Queue.Err()
 }
 
-func (m *doubtMarker) isRecent(move git.Move) bool {
-	return move.At.Add(time.Second).UnixNano() > m.from
-}
+func (m *doubtMarker) isRecent(move git.Move) bool { return move.MayBeAfter(m.from) }
 
 // uncountedCommits returns the last few commits that the moves made with no count in their message.
 func uncountedCommits(client *git.Client, moves []git.Move) (uncounted []gitop.Snapshot, err error) {

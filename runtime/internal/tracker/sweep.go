@@ -20,7 +20,7 @@ type Sweep struct {
 
 // BeginSweep takes a checkpoint of whole working trees, and opens a call that covers them.
 func (t *Tracker) BeginSweep(event payload.Event, sweep Sweep) error {
-	held := holdMarkers(t.repo, sweep.Trees, linedb.Marker{Call: KeyOf(event), From: t.repo.Now.UnixNano()})
+	held := holdMarkers(t.repo, sweep.Trees, linedb.Marker{CallInTurn: callInTurn(event), From: t.repo.Now.UnixNano()})
 	defer held.Abandon()
 	if err := t.scanAll(sweep.Trees); err != nil {
 		return err
@@ -92,7 +92,7 @@ func (t *Tracker) DropCall(event payload.Event) error {
 // It returns the commits that were made during the sweep with no git hook running.
 func (t *Tracker) EndSweep(event payload.Event, trees []*workspace.Worktree, earliestStart time.Time) (unhooked []linedb.CommitInTree, err error) {
 	key, now := KeyOf(event), t.repo.Now.UnixNano()
-	held := holdMarkers(t.repo, trees, linedb.Marker{Call: key, IsEnd: true, From: earliestStart.UnixNano()})
+	held := holdMarkers(t.repo, trees, linedb.Marker{CallInTurn: callInTurn(event), IsEnd: true, From: earliestStart.UnixNano()})
 	defer held.Abandon()
 	t.repo.AwaitTurn()
 	if len(trees) == 1 {
@@ -107,12 +107,11 @@ func (t *Tracker) EndSweep(event payload.Event, trees []*workspace.Worktree, ear
 		ending := findEndingSweep(s, event, trees)
 		var covered []*workspace.Worktree
 		for _, tree := range trees {
-			switch {
-			case ending != nil && covers(ending, tree.ID):
+			s.state(tree).NoteEnded(key)
+			if ending != nil && covers(ending, tree.ID) {
 				covered = append(covered, tree)
-			case !hasJustEnded(s.Tx, tree.ID.Key, key, now):
-				s.state(tree).Suspect(linedb.Suspicion{From: earliestStart.UnixNano(), Until: now, Reason: startNotRecorded})
-				s.Tx.Periods.Add(tree.ID.Key, linedb.Period{Call: key, Started: earliestStart.UnixNano(), Ended: now})
+			} else if err := endWithoutStart(s, event, tree, linedb.Period{Call: key, Started: earliestStart.UnixNano(), Ended: now}); err != nil {
+				return err
 			}
 		}
 		if ending == nil {
@@ -123,6 +122,22 @@ func (t *Tracker) EndSweep(event payload.Event, trees []*workspace.Worktree, ear
 		return err
 	})
 	return unhooked, err
+}
+
+// endWithoutStart puts in doubt what a sweep may have written in a tree, unless its end is only being repeated.
+func endWithoutStart(s *Session, event payload.Event, tree *workspace.Worktree, ran linedb.Period) error {
+	switch {
+	case !hasJustEnded(s.Tx, tree.ID.Key, ran.Call, ran.Ended):
+		s.state(tree).Suspect(linedb.Suspicion{From: ran.Started, Until: ran.Ended, Reason: startNotRecorded})
+		s.Tx.Periods.Add(tree.ID.Key, ran)
+	case event.Call != nil && event.Editor.Payload.CallID == "":
+		// Without call ids, the command itself may have run again. If it has not, no file has changed.
+		rerun := &linedb.Call{Key: ran.Call, Started: ran.Started, Trees: []linedb.TreeKey{tree.ID.Key}}
+		markLost(s.Tx, rerun, ran.Ended)
+		rerun.Doubt = startNotRecorded
+		s.calls.add(rerun)
+	}
+	return s.settleDoubt(tree)
 }
 
 // findEndingSweep returns nil if the sweep's start was not recorded. Where an editor gives no call ids and another hook has

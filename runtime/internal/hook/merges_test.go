@@ -1,0 +1,73 @@
+package hook_test
+
+import (
+	"strings"
+	"testing"
+)
+
+// block returns a function that differs from every other only in its name.
+func block(name string) string {
+	return "func " + name + "WithALongName() {\n\tdefer done()\n}\n\n"
+}
+
+// diverge commits a.txt as the agent writes it on the branch "side", and as the human does on main.
+func (m *machine) diverge(byAgent string, agentLines int, byHuman string) {
+	m.t.Helper()
+	m.sh("git checkout -qb side")
+	m.agentWrites("a.txt", byAgent)
+	m.commit(agentLines)
+	m.sh("git checkout -q main")
+	m.write("a.txt", byHuman)
+	m.commit(0)
+}
+
+func TestAuthorsSurviveGitMerges(t *testing.T) {
+	play(t, map[string]func(*machine){
+		"each side of a conflict keeps its own braces": func(m *machine) {
+			start := m.read("a.txt")
+			m.diverge(start+block("agents"), 4, start+block("humans"))
+			m.sh("! git merge --squash side")
+			m.write("a.txt", start+block("humans")+block("agents"))
+			m.commit(4)
+		},
+		"an agent that restores the braces of both sides has not written them": func(m *machine) {
+			start := m.read("a.txt")
+			m.diverge(start+block("agents"), 4, start+block("humans"))
+			m.sh("! git merge side")
+			m.agentWrites("a.txt", start+block("agents")+block("humans"))
+			m.commit(0)
+		},
+		"a squash keeps the agent's braces beside a block that the human has moved": func(m *machine) {
+			blocks := func(names string) (text string) {
+				for name := range strings.FieldsSeq(names) {
+					text += block(name)
+				}
+				return text
+			}
+			m.write("a.txt", blocks("one two three four five"))
+			m.commit(0)
+			m.diverge(blocks("one agents two three four five"), 4, blocks("one two five three four"))
+			m.sh("git merge -q --squash side")
+			m.commit(4)
+		},
+		"a short line survives a stash's conflict that git has forgotten": func(m *machine) {
+			start := m.read("a.txt")
+			m.agentWrites("a.txt", start+"import json\n")
+			m.sh("git stash -q")
+			m.write("a.txt", start+"import re\n")
+			m.commit(0)
+			m.sh("! git stash pop")
+			m.write("a.txt", start+"import re\nimport json\n")
+			m.sh("git reset -q; git stash drop -q")
+			m.commit(1)
+		},
+		"commits without git hooks are followed past the limit on their number": func(m *machine) {
+			m.agentRuns(func() {
+				m.sh("for i in $(seq 50); do git commit -q --allow-empty -m $i; done")
+				m.add("new.txt", 3)
+				m.sh("git add -A; git commit -qm last")
+			})
+			m.amend(3)
+		},
+	})
+}
