@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/x7-code-line/x7/runtime/internal/git"
 )
@@ -26,6 +27,8 @@ type Attributes struct {
 	home     string
 	rulings  *Answers[string, Ruling]
 	byFolder map[string]mentions
+	// repositoryConfig reads the file once.
+	repositoryConfig func() configHints
 }
 
 // mentions says which kinds of attribute may apply in a folder.
@@ -33,6 +36,7 @@ type mentions struct{ ruling, conversion bool }
 
 func newAttributes(client *git.Client, queue *Queue, home string) *Attributes {
 	a := &Attributes{client: client, home: home, byFolder: map[string]mentions{}}
+	a.repositoryConfig = sync.OnceValue(func() configHints { return readConfigHints(filepath.Join(client.CommonDir, "config")) })
 	a.rulings = NewAnswers(queue, a.askRulings)
 	return a
 }
@@ -94,12 +98,19 @@ func (a *Attributes) mentionsIn(folder string) mentions {
 	if folder == "." {
 		found.read(filepath.Join(a.client.CommonDir, "info", "attributes"))
 		found.read(filepath.Join(a.home, ".config", "git", "attributes"))
+		found.conversion = found.conversion || a.hasAttributesElsewhere()
 	} else {
 		found = a.mentionsIn(path.Dir(folder))
 	}
 	found.read(filepath.Join(a.client.Root, filepath.FromSlash(folder), ".gitattributes"))
 	a.byFolder[folder] = found
 	return found
+}
+
+func (a *Attributes) hasAttributesElsewhere() bool {
+	return a.repositoryConfig().namesAttributesFile ||
+		readConfigHints(filepath.Join(a.home, ".gitconfig")).namesAttributesFile ||
+		readConfigHints(filepath.Join(a.home, ".config", "git", "config")).namesAttributesFile
 }
 
 func (m *mentions) read(file string) {

@@ -3,6 +3,7 @@ package content
 import (
 	"bytes"
 	"crypto/sha1"
+	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"io"
@@ -202,16 +203,21 @@ func (f *Files) read(wanted Stamped) File {
 	data, err := f.Bytes(wanted)
 	if err != nil {
 		file.Text = f.parser.skip(Unread, wanted.Path, err.Error())
-	} else {
-		file.Text = f.parser.parse(wanted.Path, blobID(data), int(wanted.Stamp.Size), data)
+		return file
+	}
+	file.Text = f.parser.parse(wanted.Path, f.blobID(data), int(wanted.Stamp.Size), data)
+	if len(file.Text.Lines) > 0 && bytes.Contains(data, []byte("\r\n")) {
+		file.Text.BlobWithLF = f.blobID(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")))
 	}
 	return file
 }
 
-// blobID returns the id that git gives these bytes. Where git stores other bytes, as with CRLF, the id
-// matches no object, which costs only time.
-func blobID(data []byte) string {
+// blobID returns the id that git gives these bytes.
+func (f *Files) blobID(data []byte) string {
 	hash := sha1.New()
+	if f.attributes.repositoryConfig().usesSHA256 {
+		hash = sha256.New()
+	}
 	fmt.Fprintf(hash, "blob %d\x00", len(data))
 	hash.Write(data)
 	return hex.EncodeToString(hash.Sum(nil))

@@ -30,8 +30,10 @@ const (
 // A Text is one version of a file, as git stores it.
 type Text struct {
 	Kind Kind
-	// Blob is the id that the version has in git, or would have in a repository that uses SHA-1.
+	// Blob is the id that the version has in git, or would have.
 	Blob string
+	// BlobWithLF is the id that a working file with CRLF has, if git stores it with LF.
+	BlobWithLF string
 	// Lines are all Human. They are shared, so they are never changed.
 	Lines     []authorship.Line
 	Generated bool

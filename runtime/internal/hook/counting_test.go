@@ -117,6 +117,12 @@ func TestWhoseLineItIs(t *testing.T) {
 			})
 			m.commit(1)
 		},
+		"a filter may be named in core.attributesFile": func(m *machine) {
+			m.write("../attributes", "*.up filter=upper\n")
+			m.sh("git config filter.upper.clean 'tr a-z A-Z'; git config --global core.attributesFile " + m.path("../attributes"))
+			m.agentRuns(func() { m.add("file.up", 2) })
+			m.commit(2)
+		},
 		"lines are compared as git stores them": func(m *machine) {
 			m.sh("git config filter.upper.clean 'tr a-z A-Z'; echo '*.up filter=upper' >.gitattributes")
 			m.add("file.up", 4)

@@ -3,6 +3,7 @@ package hook_test
 import (
 	"strings"
 	"testing"
+	"time"
 )
 
 // block returns a function that differs from every other only in its name.
@@ -18,6 +19,15 @@ func (m *machine) diverge(byAgent string, agentLines int, byHuman string) {
 	m.commit(agentLines)
 	m.sh("git checkout -q main")
 	m.write("a.txt", byHuman)
+	m.commit(0)
+}
+
+func (m *machine) bringsInVersionOfBranch() {
+	m.t.Helper()
+	m.add("b.txt", 6)
+	m.sh("git checkout -qb theirs; git commit -qam theirs; git checkout -q main")
+	m.later = time.Second
+	m.agentRuns(func() { m.sh("git checkout theirs -- b.txt") })
 	m.commit(0)
 }
 
@@ -60,6 +70,21 @@ func TestAuthorsSurviveGitMerges(t *testing.T) {
 			m.write("a.txt", start+"import re\nimport json\n")
 			m.sh("git reset -q; git stash drop -q")
 			m.commit(1)
+		},
+		"the human writes a block like one that the agent wrote on another branch": func(m *machine) {
+			start := m.read("a.txt")
+			m.diverge(start+block("agents"), 4, start+block("humans"))
+		},
+		"a program brings in a branch's version, and git gives it CRLF": func(m *machine) {
+			m.sh("git config core.autocrlf true")
+			m.bringsInVersionOfBranch()
+		},
+		"a program brings in a branch's version, where git uses SHA-256": func(m *machine) {
+			if !strings.Contains(m.sh("git init -h || true"), "object-format") {
+				m.t.Skip("this git has only SHA-1")
+			}
+			m.sh("rm -rf .git; git init -q --template= --object-format=sha256; git checkout -qb main; git add -A; git commit -qm start")
+			m.bringsInVersionOfBranch()
 		},
 		"commits without git hooks are followed past the limit on their number": func(m *machine) {
 			m.agentRuns(func() {

@@ -36,16 +36,18 @@ func newBranchSearch(client *git.Client, queue *content.Queue) *branchSearch {
 
 // held returns false, and queues the question, if the answer is not loaded.
 func (b *branchSearch) held(change *change) bool {
-	if len(change.draft.Unmatched()) == 0 || !b.gitHadBlob(change) {
-		return false
+	isHeld := func(blob string) bool {
+		if !b.gitHadBlob(change, blob) {
+			return false
+		}
+		held, _ := b.wasHeld.Get(git.Version{Path: change.path, Blob: blob})
+		return held
 	}
-	held, _ := b.wasHeld.Get(git.Version{Path: change.path, Blob: change.text.Blob})
-	return held
+	return len(change.draft.Unmatched()) > 0 && (isHeld(change.text.Blob) || isHeld(change.text.BlobWithLF))
 }
 
 // gitHadBlob asks the cheap question first. Its answer is no for nearly all that an agent writes.
-func (b *branchSearch) gitHadBlob(change *change) bool {
-	blob := change.text.Blob
+func (b *branchSearch) gitHadBlob(change *change, blob string) bool {
 	if !hasSweep(change.writers) || len(change.text.Lines) == 0 || blob == "" {
 		return false
 	}

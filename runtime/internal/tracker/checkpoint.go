@@ -61,8 +61,6 @@ type change struct {
 	// earlier is the version that it is compared with. committed is that version, if it came from git.
 	earlier   []authorship.Line
 	committed content.Text
-	// isOnOtherBranch is set if git has replaced the earlier version since, so that this one does not descend from it.
-	isOnOtherBranch bool
 	// wasSeen is set if this very version has been seen before, and so has its authors.
 	wasSeen bool
 	// writers lists the calls that could have written it.
@@ -98,7 +96,7 @@ func (c *checkpoint) observe(changes []*change) error {
 	pool := newPool(c)
 	for _, change := range differing {
 		change.draft = authorship.NewDraft(change.path, change.text.Lines)
-		if (change.kind == checkedOut || change.isOnOtherBranch) && !change.wasSeen {
+		if change.kind == checkedOut && !change.wasSeen {
 			pool.receive(change, change.draft.MatchSimilar(change.earlier))
 		} else {
 			pool.receive(change, change.draft.MatchPrevious(change.earlier))
@@ -144,9 +142,10 @@ func (c *checkpoint) prepare(change *change) (differs bool) {
 	lastSeen := c.tx.Files.Lines(c.tree.ID.Key, change.path)
 	mayKeepAgentLines := c.tx.Versions.HadAgentLines(change.path) && (!change.wasSeen || change.isForCommit())
 	switch {
+	case c.hasSwitchedFrom(change):
+		c.compareWithCommit(change, c.head)
 	case lastSeen != nil:
 		change.earlier = lastSeen.Lines()
-		change.isOnOtherBranch = c.hasSwitchedFrom(change)
 	case bySweep:
 		// The scan before the call would have seen the file, had it differed from that HEAD.
 		c.compareWithCommit(change, c.state.Head)
@@ -161,13 +160,16 @@ func (c *checkpoint) prepare(change *change) (differs bool) {
 // What is not loaded stays on the queue, where observe finds it.
 func (c *checkpoint) hasSwitchedFrom(change *change) bool {
 	before := change.before
-	if !before.Clean || !before.MayHaveAgentLines || change.wasSeen || len(change.writers) > 0 {
+	if !before.Clean || !before.MayHaveAgentLines || change.wasSeen || change.kind == checkedOut || len(change.writers) > 0 {
 		return false
 	}
 	isLaterCheckout := func(move git.Move) bool {
-		return strings.HasPrefix(move.Why, "checkout:") && move.MayBeAfter(before.At)
+		return strings.HasPrefix(move.Why, "checkout:") && move.From != move.To && move.MayBeAfter(before.At)
 	}
-	if moves, _ := c.answers.moves(0); !slices.ContainsFunc(moves, isLaterCheckout) {
+	moves, _ := c.answers.moves(0)
+	// After a reset, the file may still be as it was last seen, whatever HEAD has.
+	isReset := len(moves) > 0 && strings.HasPrefix(moves[len(moves)-1].Why, "reset:")
+	if isReset || !slices.ContainsFunc(moves, isLaterCheckout) {
 		return false
 	}
 	inHead, _ := c.tree.Content.Objects.Text(content.At(c.head, change.path))

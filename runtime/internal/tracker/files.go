@@ -79,6 +79,9 @@ func askAhead(c *checkpoint, stamped []content.Stamped, files []content.File, wa
 		if files != nil && len(files[i].Text.Lines) > 0 && files[i].Text.Blob != before.Blob {
 			c.tree.Content.Objects.Get(content.At(c.head, file.Path))
 			c.answers.branches.blobExists.Get(files[i].Text.Blob)
+			if withLF := files[i].Text.BlobWithLF; withLF != "" {
+				c.answers.branches.blobExists.Get(withLF)
+			}
 		}
 	}
 }
