@@ -52,11 +52,11 @@ func (p *Pool) candidates(key uint64) []place {
 }
 
 // MatchRenamedFile explains a new file as one that disappeared, if they share half of that one's text, as git
-// asks of a rename. Short lines then keep their author too.
-func (p *Pool) MatchRenamedFile(d *Draft) {
+// asks of a rename. Short lines then keep their author too. It returns the file's old path, or "".
+func (p *Pool) MatchRenamedFile(d *Draft) (oldPath string) {
 	gone := p.mostSimilarFile(d)
 	if gone == nil || gone.Used() {
-		return
+		return ""
 	}
 	a := align(gone.Lines, d.Lines)
 	shared := 0
@@ -68,10 +68,12 @@ func (p *Pool) MatchRenamedFile(d *Draft) {
 	sameFile := gone.Path == d.Path || Fingerprint(gone.Lines) == Fingerprint(d.Lines)
 	hasHalfOfOld := 2*shared >= gone.weight
 	beyondChance := shared >= gone.weightNeeded(d) || 2*shared >= totalWeight(d.Lines)
-	if sameFile || (hasHalfOfOld && beyondChance) {
-		d.takeIDs(a)
-		copy(gone.used, a.kept)
+	if !sameFile && (!hasHalfOfOld || !beyondChance) {
+		return ""
 	}
+	d.takeIDs(a)
+	copy(gone.used, a.kept)
+	return gone.Path
 }
 
 // mostSimilarFile returns the whole file in the pool that shares the most text with the draft, or nil.

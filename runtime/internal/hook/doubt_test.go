@@ -136,6 +136,12 @@ func TestLinesInDoubt(t *testing.T) {
 				m.commit(none)
 			}
 		},
+		"neither payload of a call can be read": func(m *machine) {
+			m.send("pre-tool", `{"tool_na`, "--editor", "claude")
+			m.add("a.txt", 5)
+			m.send("post-tool", `{"tool_na`, "--editor", "claude")
+			m.commit(none)
+		},
 		"a payload cannot be read": func(m *machine) {
 			m.begin(m.command("make"))
 			m.add("a.txt", 5)

@@ -27,7 +27,7 @@ func (r *Run) Editor(args []string, stdin io.Reader) error {
 	data, err := payload.Read(stdin)
 	if err != nil {
 		if command.Event == schemas.PostTool {
-			r.loseEnd(editor, errors.Is(err, payload.ErrTooLarge))
+			r.loseEnd(editor, true)
 		}
 		return err
 	}
@@ -37,7 +37,7 @@ func (r *Run) Editor(args []string, stdin io.Reader) error {
 	}
 	switch {
 	case !isToolEvent && event.Editor != nil:
-		r.hear(r.placesNear(event.Dirs), event, command.Event)
+		r.recordEvent(r.placesNear(event.Dirs), event, command.Event)
 	case command.Event == schemas.PostTool && event.Call == nil && payload.IsBlank(data):
 		r.loseEnd(editor, false)
 	case !isToolEvent || event.Call == nil:
@@ -57,8 +57,8 @@ func (r *Run) placesNear(dirs []string) []place {
 	return placesOf(found.groups)
 }
 
-// hear records an event that changes no file. Above many repositories, it leaves out those that have no open call.
-func (r *Run) hear(places []place, event payload.Event, moment schemas.Event) {
+// recordEvent serves an event that changes no file. Above many repositories, it leaves out those that have no open call.
+func (r *Run) recordEvent(places []place, event payload.Event, moment schemas.Event) {
 	isIdle := func(at place) bool {
 		holdsAgent := slices.ContainsFunc(at.trees, func(tree schemas.Repository) bool { return holdsAny(tree.Root, event.Dirs) })
 		return !holdsAgent && r.now.Sub(linedb.LastWritten(at.trees[0].CommonDir)) > tracker.CallLifetime
@@ -71,7 +71,7 @@ func (r *Run) hear(places []place, event payload.Event, moment schemas.Event) {
 		}
 	}
 	r.inEach(places, func(repo *workspace.Repository, trees []*workspace.Worktree) error {
-		return tracker.New(repo).Hear(event, moment, trees)
+		return tracker.New(repo).RecordEvent(event, moment, trees)
 	})
 }
 

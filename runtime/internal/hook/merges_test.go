@@ -71,6 +71,16 @@ func TestAuthorsSurviveGitMerges(t *testing.T) {
 			m.sh("git reset -q; git stash drop -q")
 			m.commit(1)
 		},
+		"a stash follows its file through a rename": func(m *machine) {
+			m.agentWrites("a.txt", m.read("a.txt")+"x = 1\n")
+			m.agentWrites("b.txt", m.read("b.txt")+"y = 2\n")
+			m.sh("git stash -q; git mv a.txt first.txt")
+			m.agentRuns(func() {})
+			m.sh("git mv b.txt second.txt")
+			m.commit(0)
+			m.sh("git stash pop -q")
+			m.commit(2)
+		},
 		"the human writes a block like one that the agent wrote on another branch": func(m *machine) {
 			start := m.read("a.txt")
 			m.diverge(start+block("agents"), 4, start+block("humans"))

@@ -14,7 +14,7 @@ func Deny(r *Run, event payload.Event) {
 	if isEdit(event.Call) || !denied.opensCall() {
 		return
 	}
-	r.inEach(denied.places(none), func(repo *workspace.Repository, _ []*workspace.Worktree) error {
+	r.inEach(denied.places(noTree), func(repo *workspace.Repository, _ []*workspace.Worktree) error {
 		return tracker.New(repo).DenySweep(event)
 	})
 }

@@ -63,17 +63,17 @@ func holdsAny(folder string, paths []string) bool {
 	return slices.ContainsFunc(paths, func(path string) bool { return holds(folder, schemas.RealPath(path)) })
 }
 
-func none(schemas.Repository) bool { return false }
+func noTree(schemas.Repository) bool { return false }
 
 func (s sweep) begin() {
-	places := s.places(none)
+	places := s.places(noTree)
 	bases := basesOf(places)
 	if len(bases) == 0 && s.effect.Writes {
 		bases = s.run.basesAwaiting(s.paths())
 	}
 	writeStart(bases, places, tracker.KeyOf(s.event), s.effect)
 	if !s.opensCall() && !s.effect.Restores {
-		s.run.hear(places, s.event, schemas.PreTool)
+		s.run.recordEvent(places, s.event, schemas.PreTool)
 		return
 	}
 	s.run.inEach(places, withSettings(func(repo *workspace.Repository, trees []*workspace.Worktree) error {
@@ -88,7 +88,7 @@ func (s sweep) begin() {
 }
 
 func (s sweep) end() {
-	places := s.places(none)
+	places := s.places(noTree)
 	begun, found := takeStart(basesOf(places), tracker.KeyOf(s.event))
 	if !found && s.opensCall() {
 		// The command may have left the folder that it began in.

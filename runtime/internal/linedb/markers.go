@@ -12,7 +12,7 @@ import (
 	"github.com/x7-code-line/x7/runtime/internal/store"
 )
 
-// A Marker is an empty file that a hook holds locked until it has recorded a call's start or end.
+// A Marker is a file that a hook holds locked until it has recorded a call's start or end.
 // One that nobody holds shows that the hook was killed or failed. All that it says is in its name,
 // so it can be made while the store is locked, and on a disk with no room for data.
 type Marker struct {
@@ -40,6 +40,8 @@ func (db *DB) Hold(markers []Marker) *Held {
 		lock := flock.New(filepath.Join(db.dir, name))
 		// Where the file system has no locks, the marker is there all the same.
 		_ = lock.Lock()
+		// Its size shows that it has been locked. This writes no data.
+		_ = os.Truncate(lock.Path(), 1)
 		held.locks = append(held.locks, lock)
 	}
 	return held
@@ -87,14 +89,15 @@ func (m Markers) TakeAbandoned() (abandoned []Marker) {
 	return abandoned
 }
 
+// isAbandoned waits for a marker that has no size yet, since its hook may be between making it and locking it.
 func isAbandoned(path string) bool {
-	if isHeld(path) {
-		return false
-	}
-	// Its hook may be between making the file and locking it.
-	const momentToLock = 50 * time.Millisecond
-	if info, err := os.Stat(path); err == nil {
-		time.Sleep(min(momentToLock, momentToLock-time.Since(info.ModTime())))
+	const timeToLock, pause = time.Second, 5 * time.Millisecond
+	for range timeToLock / pause {
+		info, err := os.Stat(path)
+		if err != nil || info.Size() > 0 || time.Since(info.ModTime()) > timeToLock || isHeld(path) {
+			break
+		}
+		time.Sleep(pause)
 	}
 	return !isHeld(path)
 }

@@ -55,8 +55,8 @@ func recordConversation(tx *linedb.Tx, event payload.Event, now time.Time) {
 	}
 }
 
-// Hear records an event that changes no file. At a prompt or a stop, it also settles any doubt about the trees.
-func (t *Tracker) Hear(event payload.Event, moment schemas.Event, trees []*workspace.Worktree) error {
+// RecordEvent notes that an event which changes no file was heard. At a prompt or a stop, it also settles any doubt about the trees.
+func (t *Tracker) RecordEvent(event payload.Event, moment schemas.Event, trees []*workspace.Worktree) error {
 	agent := newCall(event, t.repo.Now)
 	return t.Transact(func(s *Session) error {
 		recordConversation(s.Tx, event, t.repo.Now)

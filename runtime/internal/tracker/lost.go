@@ -109,6 +109,9 @@ func (t *Tracker) LoseEnd(editor string, trees []*workspace.Worktree, mayHaveWri
 		}
 		for _, tree := range trees {
 			s.state(tree).Suspect(linedb.Suspicion{From: now - int64(longestCommand), Until: now, Reason: endNotRecorded})
+			if err := s.settleDoubt(tree); err != nil {
+				return err
+			}
 		}
 		return nil
 	})

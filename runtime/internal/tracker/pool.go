@@ -1,6 +1,7 @@
 package tracker
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -26,6 +27,8 @@ type pool struct {
 	stored  []linedb.PooledRun // The newest is first.
 	// decoded holds those of the stored runs that were searched, at the same indexes.
 	decoded []*authorship.Run
+	// newPaths holds where the files that have been renamed are now. Their runs follow them, as a stash does.
+	newPaths map[string]string
 }
 
 // A removal is a run with the change that removed it.
@@ -36,7 +39,7 @@ type removal struct {
 
 func newPool(at *checkpoint) *pool {
 	stored := at.tx.Pool.All(at.tree.ID.Key)
-	return &pool{at: at, stored: stored, decoded: make([]*authorship.Run, len(stored))}
+	return &pool{at: at, stored: stored, decoded: make([]*authorship.Run, len(stored)), newPaths: map[string]string{}}
 }
 
 func (p *pool) receive(from *change, runs []*authorship.Run) {
@@ -73,8 +76,11 @@ func (p *pool) matchMoves(changes []*change) {
 	}
 	candidates := authorship.NewPool(runs)
 	for _, change := range changes {
-		if len(change.earlier) == 0 {
-			candidates.MatchRenamedFile(change.draft)
+		if len(change.earlier) > 0 {
+			continue
+		}
+		if oldPath := candidates.MatchRenamedFile(change.draft); oldPath != "" && oldPath != change.path {
+			p.newPaths[oldPath] = change.path
 		}
 	}
 	for _, change := range changes {
@@ -105,7 +111,10 @@ func pooled(run *authorship.Run, leftAt int64, unsaved bool) linedb.PooledRun {
 func (p *pool) store(changes []*change) {
 	var added, untouched []linedb.PooledRun
 	for i, stored := range p.stored {
-		if p.decoded[i] == nil || !p.decoded[i].Used() {
+		if p.newPaths[stored.Path] != "" && p.decoded[i] == nil {
+			p.decoded[i] = p.decode(stored)
+		}
+		if p.decoded[i] == nil || (!p.decoded[i].Used() && p.newPaths[stored.Path] == "") {
 			untouched = append(untouched, stored)
 			continue
 		}
@@ -119,6 +128,9 @@ func (p *pool) store(changes []*change) {
 	for _, removal := range restOf(left) {
 		byFileTool := slices.ContainsFunc(removal.from.writers, func(writer *linedb.Call) bool { return !writer.IsSweep() })
 		added = append(added, pooled(removal.run, p.at.tree.Repo.Now.Unix(), !removal.from.before.Clean && !byFileTool))
+	}
+	for i, run := range added {
+		added[i].Path = cmp.Or(p.newPaths[run.Path], run.Path)
 	}
 	if len(added) > 0 {
 		p.storeWithinBounds(append(added, untouched...))
