@@ -172,13 +172,8 @@ func (s *Session) endEdit(event payload.Event, result editResult) error {
 	if !wasBegun {
 		ending = newCall(event, s.repo.Now)
 		for i, file := range result.files {
-			if result.originals[i] != nil {
-				continue
-			}
-			ending.Targets = append(ending.Targets, file.targetOfText())
-			if file.input.Whole || !file.showsLines {
-				// The file may have held lines that the human had typed since it was last seen.
-				ending.Doubt = cmp.Or(ending.Doubt, startNotRecorded)
+			if result.originals[i] == nil {
+				ending.Targets = append(ending.Targets, file.targetOfText())
 			}
 		}
 	}
@@ -195,6 +190,9 @@ func (s *Session) endEdit(event payload.Event, result editResult) error {
 		if err := c.observe(changes); err != nil {
 			return err
 		}
+		if mayRepeatHumanLines(result, changes) {
+			ending.Doubt = cmp.Or(ending.Doubt, startNotRecorded)
+		}
 	}
 	// Only an edit whose lines are known may wait, since any other would take what the user types next.
 	isLate := event.Call.MayBeUnsaved && len(ending.Offered) == 0 && !slices.ContainsFunc(ending.Targets, func(t linedb.Target) bool { return t.Expected == nil })
@@ -206,6 +204,15 @@ func (s *Session) endEdit(event payload.Event, result editResult) error {
 		s.calls.add(ending)
 	}
 	return nil
+}
+
+// mayRepeatHumanLines reports whether an edit with no event before it has written the whole of an existing file.
+// Its input then includes whatever the human had typed there since the file was last seen.
+func mayRepeatHumanLines(result editResult, changes []*change) bool {
+	return slices.ContainsFunc(changes, func(change *change) bool {
+		isWhole := func(file editedFile) bool { return file.path == change.path && (file.input.Whole || !file.showsLines) }
+		return change.kind == overwritten && len(change.earlier) > 0 && slices.ContainsFunc(result.files, isWhole)
+	})
 }
 
 // observeOriginals stands in for the checkpoint before an edit that had no event before it.
