@@ -11,12 +11,12 @@ func block(name string) string {
 	return "func " + name + "WithALongName() {\n\tdefer done()\n}\n\n"
 }
 
-// diverge commits a.txt as the agent writes it on the branch "side", and as the human does on main.
-func (m *machine) diverge(byAgent string, agentLines int, byHuman string) {
+// diverge commits a.txt with a block of the agent's on the branch "side", and as the human writes it on main.
+func (m *machine) diverge(byAgent, byHuman string) {
 	m.t.Helper()
 	m.sh("git checkout -qb side")
 	m.agentWrites("a.txt", byAgent)
-	m.commit(agentLines)
+	m.commit(4)
 	m.sh("git checkout -q main")
 	m.write("a.txt", byHuman)
 	m.commit(0)
@@ -35,14 +35,14 @@ func TestAuthorsSurviveGitMerges(t *testing.T) {
 	play(t, map[string]func(*machine){
 		"each side of a conflict keeps its own braces": func(m *machine) {
 			start := m.read("a.txt")
-			m.diverge(start+block("agents"), 4, start+block("humans"))
+			m.diverge(start+block("agents"), start+block("humans"))
 			m.sh("! git merge --squash side")
 			m.write("a.txt", start+block("humans")+block("agents"))
 			m.commit(4)
 		},
 		"an agent that restores the braces of both sides has not written them": func(m *machine) {
 			start := m.read("a.txt")
-			m.diverge(start+block("agents"), 4, start+block("humans"))
+			m.diverge(start+block("agents"), start+block("humans"))
 			m.sh("! git merge side")
 			m.agentWrites("a.txt", start+block("agents")+block("humans"))
 			m.commit(0)
@@ -56,7 +56,7 @@ func TestAuthorsSurviveGitMerges(t *testing.T) {
 			}
 			m.write("a.txt", blocks("one two three four five"))
 			m.commit(0)
-			m.diverge(blocks("one agents two three four five"), 4, blocks("one two five three four"))
+			m.diverge(blocks("one agents two three four five"), blocks("one two five three four"))
 			m.sh("git merge -q --squash side")
 			m.commit(4)
 		},
@@ -83,7 +83,7 @@ func TestAuthorsSurviveGitMerges(t *testing.T) {
 		},
 		"the human writes a block like one that the agent wrote on another branch": func(m *machine) {
 			start := m.read("a.txt")
-			m.diverge(start+block("agents"), 4, start+block("humans"))
+			m.diverge(start+block("agents"), start+block("humans"))
 		},
 		"a program brings in a branch's version, and git gives it CRLF": func(m *machine) {
 			m.sh("git config core.autocrlf true")
