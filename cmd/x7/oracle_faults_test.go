@@ -43,6 +43,7 @@ func callAtRisk(d *day, call toolCall, act func()) {
 	if call.command != "" {
 		chosen = pick(d, faultsOfCommands...)
 	}
+	d.faults++
 	d.log("the", chosen.event, "hook", chosen.name)
 	send := func(event schemas.Event) {
 		if event == chosen.event {
@@ -52,20 +53,37 @@ func callAtRisk(d *day, call toolCall, act func()) {
 		}
 	}
 	// x7 has to know the authors of what it saw before the call. Without that checkpoint, only committed lines are safe.
-	safe := map[string]source{}
-	for _, file := range d.files() {
-		if chosen.event == schemas.PreTool {
-			safe[file] = d.committed("HEAD", file)
-		} else {
-			safe[file] = parseSource(d.read(file))
-		}
+	safe := workingSources(d)
+	if chosen.event == schemas.PreTool {
+		safe = committedSources(d)
 	}
 	send(schemas.PreTool)
 	act()
 	send(schemas.PostTool)
 	d.hook(schemas.Stop, toolCall{})
+	noteTouched(d, safe)
+}
+
+func workingSources(d *day) map[string]source {
+	sources := map[string]source{}
 	for _, file := range d.files() {
-		for _, name := range parseSource(d.read(file)).namesBeyond(safe[file]) {
+		sources[file] = parseSource(d.read(file))
+	}
+	return sources
+}
+
+func committedSources(d *day) map[string]source {
+	sources := map[string]source{}
+	for _, file := range d.files() {
+		sources[file] = d.committed("HEAD", file)
+	}
+	return sources
+}
+
+// noteTouched takes every name that a file has beyond its safe version to be touched by a fault.
+func noteTouched(d *day, safe map[string]source) {
+	for file, now := range workingSources(d) {
+		for _, name := range now.namesBeyond(safe[file]) {
 			d.touchedByFault[name] = true
 		}
 	}

@@ -133,6 +133,7 @@ func resolveConflict(d *day) {
 	side := addToEnd()
 	if kind.stashes {
 		d.eitherRuns("git stash -q")
+		d.takeCheckpoint() // Unseen, the next function may as well be the stashed one, changed.
 	} else {
 		d.commit()
 	}
@@ -160,6 +161,7 @@ func workInWorktree(d *day) {
 	d.write(".git/info/exclude", ".worktrees\n")
 	d.log("work in", folder)
 	d.git("worktree", "add", "-q", "--detach", folder)
+	faultsBefore := d.faults
 	other.during(other.shellCall("make test"), func() {
 		d.dir = filepath.Join(other.dir, folder)
 		for range 3 {
@@ -170,4 +172,8 @@ func workInWorktree(d *day) {
 		d.dir = other.dir
 	})
 	d.log("leave", folder)
+	if d.faults > faultsBefore {
+		// A payload that cannot be read may have been the end of the other conversation's command.
+		noteTouched(d, committedSources(d))
+	}
 }

@@ -37,6 +37,8 @@ type day struct {
 	// hasFaults is set on a day when hooks may go wrong. touchedByFault holds the names whose author x7 may then not know.
 	hasFaults      bool
 	touchedByFault map[string]bool
+	// faults is how many hooks have gone wrong.
+	faults int
 }
 
 func TestCountsAgreeWithAnOracle(t *testing.T) {

@@ -85,6 +85,19 @@ func TestAuthorsSurviveGitMerges(t *testing.T) {
 			start := m.read("a.txt")
 			m.diverge(start+block("agents"), start+block("humans"))
 		},
+		"an edit with no event before it follows a switch of branch": func(m *machine) {
+			start := m.read("a.txt")
+			m.sh("git checkout -qb side")
+			m.agentWrites("a.txt", start+block("first"))
+			m.commit(4)
+			m.sh("git checkout -q main")
+			m.write("a.txt", start+block("second"))
+			m.end(m.call("Write", map[string]string{"file_path": m.path("a.txt"), "content": m.read("a.txt")}))
+			m.commit(none)
+			m.sh("! git merge --squash side")
+			m.write("a.txt", start+block("second")+block("first"))
+			m.commit(4)
+		},
 		"a program brings in a branch's version, and git gives it CRLF": func(m *machine) {
 			m.sh("git config core.autocrlf true")
 			m.bringsInVersionOfBranch()

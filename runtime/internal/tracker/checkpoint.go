@@ -160,7 +160,8 @@ func (c *checkpoint) prepare(change *change) (differs bool) {
 // What is not loaded stays on the queue, where observe finds it.
 func (c *checkpoint) hasSwitchedFrom(change *change) bool {
 	before := change.before
-	if !before.Clean || !before.MayHaveAgentLines || change.wasSeen || change.kind == checkedOut || len(change.writers) > 0 {
+	followsHuman := len(change.writers) == 0 || change.kind == overwritten
+	if !followsHuman || !before.Clean || !before.MayHaveAgentLines || change.wasSeen || change.kind == checkedOut || c.head == "" {
 		return false
 	}
 	isLaterCheckout := func(move git.Move) bool {
