@@ -54,9 +54,9 @@ func TestAuthorsSurviveGitMerges(t *testing.T) {
 				}
 				return text
 			}
-			m.write("a.txt", blocks("one two three four five"))
+			m.write("a.txt", blocks("one two three four"))
 			m.commit(0)
-			m.diverge(blocks("one agents two three four five"), blocks("one two five three four"))
+			m.diverge(blocks("one agents two three four"), blocks("one three two four"))
 			m.sh("git merge -q --squash side")
 			m.commit(4)
 		},
@@ -69,6 +69,13 @@ func TestAuthorsSurviveGitMerges(t *testing.T) {
 			m.sh("! git stash pop")
 			m.write("a.txt", start+"import re\nimport json\n")
 			m.sh("git reset -q; git stash drop -q")
+			m.commit(1)
+		},
+		"a stash holds a rename that no hook has seen": func(m *machine) {
+			m.agentWrites("a.txt", m.read("a.txt")+"x = 1\n")
+			m.sh("git mv a.txt renamed.txt; git stash -q")
+			m.agentRuns(func() {})
+			m.sh("git stash pop -q")
 			m.commit(1)
 		},
 		"a stash follows its file through a rename": func(m *machine) {

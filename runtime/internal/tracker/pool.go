@@ -83,6 +83,9 @@ func (p *pool) matchMoves(changes []*change) {
 			p.newPaths[oldPath] = change.path
 		}
 	}
+	for _, run := range runs {
+		run.Path = cmp.Or(p.newPaths[run.Path], run.Path)
+	}
 	for _, change := range changes {
 		candidates.MatchMovedLines(change.draft)
 	}
