@@ -36,11 +36,12 @@ func isFirstSight(c *checkpoint, change *change) bool {
 func datesFromSweep(c *checkpoint, past *pastSweeps, change *change) bool {
 	// The human may save a file just as a sweep ends, and the file system's clock lags.
 	const margin = int64(50 * time.Millisecond)
-	modified := change.stamp.Modified
+	created := c.tree.Content.Files.Created(change.path).UnixNano()
+	modified := max(change.stamp.Modified, created) // A file that is unpacked from an archive is given an older time.
 	if past.include(modified, margin) {
 		return true
 	}
-	if !past.include(modified, 0) && !past.include(c.tree.Content.Files.Created(change.path).UnixNano(), 0) {
+	if !past.include(modified, 0) && !past.include(created, 0) {
 		return false
 	}
 	ignored, _ := c.answers.isIgnored.Get(change.path)

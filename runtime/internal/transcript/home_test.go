@@ -50,8 +50,8 @@ func (h home) write(name string, changed time.Time, records ...string) string {
 	return path
 }
 
-func (h home) claude(number int, dir string, changed time.Time) string {
-	return h.write(claudeFolder(dir)+uuid(number)+".jsonl", changed, claudeRecords(uuid(number), dir, "go")...)
+func (h home) claude(number int, dir string, changed time.Time) {
+	h.write(claudeFolder(dir)+uuid(number)+".jsonl", changed, claudeRecords(uuid(number), dir, "go")...)
 }
 
 func claudeFolder(dir string) string {
@@ -74,8 +74,8 @@ func (h home) codex(folder string, number int, dir string, changed time.Time, mo
 			more, uuid(number), startTime, dir, strings.Repeat("words ", 3000)))
 }
 
-func (h home) gemini(project string, number int, changed time.Time) string {
-	return h.write(".gemini/tmp/"+project+"/chats/session-2026-03-10T09-30-"+uuid(number)[:8]+".jsonl", changed,
+func (h home) gemini(project string, number int, changed time.Time) {
+	h.write(".gemini/tmp/"+project+"/chats/session-2026-03-10T09-30-"+uuid(number)[:8]+".jsonl", changed,
 		fmt.Sprintf(`{"sessionId":%q,"projectHash":"537f","startTime":%q,"kind":"main"}`, uuid(number), startTime))
 }
 
