@@ -54,9 +54,9 @@ func TestAuthorsSurviveGitMerges(t *testing.T) {
 				}
 				return text
 			}
-			m.write("a.txt", blocks("one two three four"))
+			m.write("a.txt", blocks("one two three four five"))
 			m.commit(0)
-			m.diverge(blocks("one agents two three four"), blocks("one three two four"))
+			m.diverge(blocks("one agents two three four five"), blocks("one two five three four"))
 			m.sh("git merge -q --squash side")
 			m.commit(4)
 		},
@@ -91,6 +91,12 @@ func TestAuthorsSurviveGitMerges(t *testing.T) {
 		"the human writes a block like one that the agent wrote on another branch": func(m *machine) {
 			start := m.read("a.txt")
 			m.diverge(start+block("agents"), start+block("humans"))
+		},
+		"lines are picked from a branch that was left unseen": func(m *machine) {
+			start := m.read("a.txt")
+			m.diverge(start+block("agents"), m.lines(1)+start)
+			m.sh("git diff main...side | git apply")
+			m.commit(4)
 		},
 		"an edit with no event before it follows a switch of branch": func(m *machine) {
 			start := m.read("a.txt")

@@ -61,6 +61,8 @@ type change struct {
 	// earlier is the version that it is compared with. committed is that version, if it came from git.
 	earlier   []authorship.Line
 	committed content.Text
+	// onOtherBranch is the last seen version, if git has replaced that with the earlier one since.
+	onOtherBranch []authorship.Line
 	// wasSeen is set if this very version has been seen before, and so has its authors.
 	wasSeen bool
 	// writers lists the calls that could have written it.
@@ -95,6 +97,10 @@ func (c *checkpoint) observe(changes []*change) error {
 
 	pool := newPool(c)
 	for _, change := range differing {
+		if change.onOtherBranch != nil {
+			// What has stayed on that branch may come back, as with `cherry-pick -n`.
+			pool.receive(change, authorship.NewDraft(change.path, change.earlier).MatchSimilar(change.onOtherBranch))
+		}
 		change.draft = authorship.NewDraft(change.path, change.text.Lines)
 		if change.kind == checkedOut && !change.wasSeen {
 			pool.receive(change, change.draft.MatchSimilar(change.earlier))
@@ -143,6 +149,7 @@ func (c *checkpoint) prepare(change *change) (differs bool) {
 	mayKeepAgentLines := c.tx.Versions.HadAgentLines(change.path) && (!change.wasSeen || change.isForCommit())
 	switch {
 	case c.hasSwitchedFrom(change):
+		change.onOtherBranch = lastSeen.Lines()
 		c.compareWithCommit(change, c.head)
 	case lastSeen != nil:
 		change.earlier = lastSeen.Lines()
