@@ -89,7 +89,7 @@ func applySaved(path string) (*reconcile.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	report, finish := progressBar("applying")
+	report, finish := progressLine("applying")
 	defer finish()
 	return plan, plan.Apply(reconcile.ApplyOptions{Machine: m, Progress: report})
 }
@@ -100,12 +100,12 @@ func prepareOptions(options *reconcile.PlanOptions, title string) (finish func()
 	if options.Executable == "" {
 		options.Executable, _ = os.Executable() // Without it, the x7 on PATH is used.
 	}
-	report, finishBar := progressBar(title)
+	report, finishBar := progressLine(title)
 	options.Progress = func(done, total int) {
 		report(done, total)
 		if done == total {
 			finishBar()
-			report, finishBar = progressBar(title)
+			report, finishBar = progressLine(title)
 		}
 	}
 	return func() { finishBar() }

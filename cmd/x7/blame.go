@@ -85,7 +85,7 @@ func blameFolder(cmd *cobra.Command, folder string, asJSON bool) (err error) {
 		return err
 	}
 	var finish func()
-	options.Progress, finish = progressBar("Following lines")
+	options.Progress, finish = progressLine("Following lines")
 	result, err := runtime.BlameFolder(options)
 	finish()
 	if err != nil {

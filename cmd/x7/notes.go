@@ -40,7 +40,7 @@ func writeNotes(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	progress, finish := progressBar("Writing notes")
+	progress, finish := progressLine("Writing notes")
 	result, err := runtime.WriteNotes(runtime.NotesOptions{Machine: m, Range: optionalArg(args), Progress: progress})
 	finish()
 	if err != nil {
@@ -71,7 +71,7 @@ func syncNotes(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	progress, finish := progressBar("Writing notes")
+	progress, finish := progressLine("Writing notes")
 	result, err := runtime.SyncNotes(cmd.Context(), runtime.RemoteOptions{Machine: m, Remote: optionalArg(args), Progress: progress})
 	finish()
 	printWarnings(cmd.ErrOrStderr(), result.Warnings)
@@ -103,7 +103,7 @@ clone is deepened. Nothing is pushed: run ` + "`x7 notes sync`" + ` afterwards.`
 		if err != nil {
 			return err
 		}
-		progress, finish := progressBar("Recovering")
+		progress, finish := progressLine("Recovering")
 		options.Machine, options.Ignore, options.Range, options.Progress = m, ignore, optionalArg(args), progress
 		result, err := runtime.RecoverNotes(cmd.Context(), options)
 		finish()

@@ -103,7 +103,7 @@ func gatherStats(cmd *cobra.Command, options runtime.StatsOptions) (result runti
 	if err != nil {
 		return result, err
 	}
-	progress, finish := progressBar("Reading commits")
+	progress, finish := progressLine("Reading commits")
 	defer finish()
 	if term.IsTerminal(int(os.Stderr.Fd())) { // The bar's total costs another walk.
 		options.Progress = progress

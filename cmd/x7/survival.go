@@ -36,7 +36,7 @@ survive a change to its text. Lines whose writer is not known are kept apart.`,
 			return err
 		}
 		var finish func()
-		options.Progress, finish = progressBar("Following lines")
+		options.Progress, finish = progressLine("Following lines")
 		result, err := runtime.Survival(options)
 		finish()
 		if err != nil {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"strconv"
@@ -9,7 +10,6 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 )
 
@@ -34,26 +34,24 @@ func printJSON[T any](w io.Writer, document T) error {
 	return encoder.Encode(document)
 }
 
-// progressBar returns a function that reports progress, from one goroutine at a time, and one that
-// clears the bar. A bar shows only on a terminal, and only once the work has taken a while.
-func progressBar(title string) (report func(done, total int), finish func()) {
-	const patience = 300 * time.Millisecond
-	start, onTerminal := time.Now(), term.IsTerminal(int(os.Stderr.Fd()))
-	var bar *progressbar.ProgressBar
+// progressLine returns a function that reports progress, from one goroutine at a time, and one that
+// clears the line. It shows only on a terminal, and only once the work has taken a while.
+//
+// The usual library for this imports net/http, which every hook would then have to initialise.
+func progressLine(title string) (report func(done, total int), finish func()) {
+	const patience, interval = 300 * time.Millisecond, 50 * time.Millisecond
+	onTerminal, due, width := term.IsTerminal(int(os.Stderr.Fd())), time.Now().Add(patience), 0
 	report = func(done, total int) {
-		if !onTerminal || time.Since(start) < patience {
+		if !onTerminal || time.Now().Before(due) {
 			return
 		}
-		if bar == nil {
-			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionShowCount(),
-				progressbar.OptionSetDescription(title), progressbar.OptionThrottle(50*time.Millisecond),
-				progressbar.OptionClearOnFinish())
-		}
-		_ = bar.Set(done)
+		line := fmt.Sprintf("%s: %d of %d", title, done, total)
+		due, width = time.Now().Add(interval), max(width, len(line))
+		fmt.Fprintf(os.Stderr, "\r%-*s", width, line)
 	}
 	return report, func() {
-		if bar != nil {
-			_ = bar.Finish()
+		if width > 0 {
+			fmt.Fprintf(os.Stderr, "\r%*s\r", width, "")
 		}
 	}
 }
