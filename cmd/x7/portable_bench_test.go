@@ -19,7 +19,7 @@ func BenchmarkPortable(b *testing.B) {
 		c.time(step, cmd)
 	}
 	timePortable := func(step, run string, event schemas.Event, call toolCall) {
-		const installed = `eval '~/.x7/bin/x7 portable %s --editor %s --name test --timeout 1m0s --run "%s" || exit' $(exit $FISH_VERSION)`
+		const installed = `eval '~/.x7/bin/x7 portable %s --editor %s --name test --timeout 1m0s --run "%s" || exit' "#\$(exit)"`
 		timeCommand(step, fmt.Sprintf(installed, event, c.editor.Name, run), event, call)
 	}
 	for b.Loop() {

@@ -58,7 +58,7 @@ func (c *course) time(step string, cmd *exec.Cmd) {
 // timeHook goes through sh, as an editor does.
 func (c *course) timeHook(step string, event schemas.Event, call toolCall) {
 	hook := c.hookCommand(event, call)
-	cmd := c.command("sh", "-c", `eval '~/.x7/bin/x7 `+strings.Join(hook.Args[1:], " ")+` || echo {}' $(exit $FISH_VERSION)`)
+	cmd := c.command("sh", "-c", `eval '~/.x7/bin/x7 `+strings.Join(hook.Args[1:], " ")+` || echo {}' "#\$(exit)"`)
 	cmd.Stdin = hook.Stdin
 	c.time(step, cmd)
 }

@@ -27,12 +27,12 @@ const (
 )
 
 // The text around a shared POSIX call. Cursor's CLI appends the payload as a here-document, which only
-// the last command of a list would get, so eval makes one command of the call and its fallback. To sh the
-// ending is an empty word. PowerShell evaluates it before it looks for eval, and so exits with status 0.
-// fish would exit too, but refuses to because its version is no number. The other shells have no such variable.
+// the last command of a list would get, so eval makes one command of the call and its fallback. To eval the
+// ending is a comment. PowerShell, to which a backslash is no escape, evaluates it before it looks for eval,
+// and so exits with status 0.
 const (
 	sharedPOSIXStart = `eval `
-	sharedPOSIXEnd   = ` $(exit $FISH_VERSION)`
+	sharedPOSIXEnd   = ` "#\$(exit)"`
 )
 
 // The text after a shared PowerShell call. Cursor pipes the payload into the first statement, so that must be

@@ -40,7 +40,7 @@ func TestACommandThatDoesAnythingElseIsTheUsers(t *testing.T) {
 		``, `x7`, `echo x7 stop`, `x7 stop && notify`, `x7 stop; notify`, `x7 stop || notify`, `x7 stop | tee log`, `x7 stop >log`,
 		`x7 stop &`, `! x7 stop`, `x7 stop $(date)`, "A=`date` x7 stop", `x7 doctor`, `x7 git-gc`, `max7 stop`, `./x7/notify stop`,
 		`npx x7 stop`, `npx x7-code-line-fork stop`, `x7 'stop`, `# x7 stop`, `& x7 stop; notify`, `& x7 stop "$(notify)"`,
-		`eval 'x7 stop; notify' $(exit $FISH_VERSION)`, `eval "x7 stop $more" $(exit $FISH_VERSION)`, `x7 stop || echo failed`, `& x7 stop; if (!$?) { '{}'; notify '' }; exit 0`,
+		`eval 'x7 stop; notify' "#\$(exit)"`, `eval "x7 stop $more" "#\$(exit)"`, `x7 stop || echo failed`, `& x7 stop; if (!$?) { '{}'; notify '' }; exit 0`,
 		`cmd /c "x7 stop & notify"`, `x7 stop ` + strings.Repeat("$(", maxLength),
 	} {
 		if call, ok := Recognise(text); ok {
@@ -85,10 +85,10 @@ func TestEachEditorsForm(t *testing.T) {
 		{"codex", "linux", "", `"$HOME/.x7/bin/x7" stop || echo '{}'`},
 		{"codex", "linux", `C:\my tools\x7.exe`, `'C:/my tools/x7.exe' stop || echo '{}'`},
 		{"codex", "windows", "", `& "$HOME/.x7/bin/x7" stop; if (!$?) { '{}' }; exit 0`},
-		{"cursor", "darwin", "", `eval '~/.x7/bin/x7 stop || echo {}' $(exit $FISH_VERSION)`},
+		{"cursor", "darwin", "", `eval '~/.x7/bin/x7 stop || echo {}' "#\$(exit)"`},
 		{"cursor", "windows", "", "~/.x7/bin/x7" + sharedEnd},
 		{"gemini", "windows", `C:\my tools\x7.exe`, "C:/my' tools/x7.exe'" + sharedEnd},
-		{"claude", "windows", `C:\my tools\x7.exe`, `eval '"C:/my tools/x7.exe" stop || echo {}' $(exit $FISH_VERSION)`},
+		{"claude", "windows", `C:\my tools\x7.exe`, `eval '"C:/my tools/x7.exe" stop || echo {}' "#\$(exit)"`},
 		{"x-code", "windows", "", `"%USERPROFILE%\.x7\bin\x7" stop || echo {} & exit 0`},
 		{"x-code", "windows", "x7", `x7 stop || echo {} & exit 0`},
 	} {

@@ -190,7 +190,7 @@ func TestCountingHooksAreKnownWithoutARecord(t *testing.T) {
 
 	w.records[0] = Record{}
 	w.apply(declaration{counted: true, binary: "x7"})
-	if got, want := w.commands("Stop"), []string{"echo x7 stop", "eval 'x7 stop --editor claude || echo {}' $(exit $FISH_VERSION)"}; !slices.Equal(got, want) {
+	if got, want := w.commands("Stop"), []string{"echo x7 stop", `eval 'x7 stop --editor claude || echo {}' "#\$(exit)"`}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

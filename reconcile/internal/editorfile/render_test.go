@@ -59,7 +59,7 @@ func TestTheCountingHookIsTheSameOnEverySystem(t *testing.T) {
 }
 
 func TestCommands(t *testing.T) {
-	const x7, end = `eval '~/.x7/bin/x7 run `, ` || echo {}' $(exit $FISH_VERSION)`
+	const x7, end = `eval '~/.x7/bin/x7 run `, ` || echo {}' "#\$(exit)"`
 	home := filepath.ToSlash(absolute("/home/dev"))
 	for name, c := range map[string]struct {
 		editor            string

@@ -186,7 +186,7 @@ func TestCommands(t *testing.T) {
 		{"cursor", "./ok.sh; exit 0", "X7D208 warning last part"},
 		{"cursor", "{ ./ok.sh || echo {}; }", ""},
 		{"cursor", "cd sub && ./in.sh 2>/dev/null", ""},
-		{"cursor", "eval '~/.x7/bin/x7 stop || echo {}' $(exit $FISH_VERSION)", "X7D404 warning launcher"},
+		{"cursor", `eval '~/.x7/bin/x7 stop || echo {}' "#\$(exit)"`, "X7D404 warning launcher"},
 		{"claude", "./crlf.sh", "X7D203 error CRLF"},
 		{"claude", "./odd.sh", "X7D202 error no-such; CHD010 warning"},
 		{"claude", "cd sub && ./in.sh", "CHD010 warning"},
