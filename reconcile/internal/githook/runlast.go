@@ -31,6 +31,15 @@ func (part *part) writesTrailer() bool {
 // unlessRerun returns the start of a command that is skipped during a script's second run.
 func unlessRerun(hook string) string { return `[ "${` + rerunVar + `-}" = ` + hook + ` ] || ` }
 
+// unlessFinal returns the start of a command that is skipped if commit-msg has nothing to do. The runtime
+// says so in prepare-commit-msg, by dating the message before this file. Any write to the message undoes that.
+func unlessFinal(hook string) string {
+	if hook != "commit-msg" {
+		return ""
+	}
+	return `{ [ -n "${1-}" ] && [ "$1" -ot "${1%/*}/x7/message-final" ]; } || `
+}
+
 // shellForScript returns the part as the body of a block. underHusky says that husky gives the script
 // to `sh -e`, which the second run must do too.
 func (part *part) shellForScript(binary, base string, underHusky bool) string {
@@ -45,7 +54,7 @@ func (part *part) shellForScript(binary, base string, underHusky bool) string {
 	hideTrailer := fmt.Sprintf(`[ "$(%s=$0 %s)" != rerun ]`, scriptVar, call)
 	runOthersThenX7 := fmt.Sprintf(`{ %s=%s %s "$@" || exit; %s || true; exit 0; }`, rerunVar, part.hook, self, call)
 	// The statement is one line that ends in a comment, so that it still works if an editor saves it with CRLF.
-	statement := unlessRerun(part.hook) + "! " + present + " || " + hideTrailer + " || " + runOthersThenX7 + " # x7 runs last\n"
+	statement := unlessRerun(part.hook) + unlessFinal(part.hook) + "! " + present + " || " + hideTrailer + " || " + runOthersThenX7 + " # x7 runs last\n"
 	declaredOnly := *part
 	declaredOnly.counts = false
 	return escapeMarks(statement) + declaredOnly.shell(binary, base)

@@ -1,7 +1,7 @@
 // Package commitmsg works on the file in which git hands a commit's message to its hooks. It tells how
 // git will clean the message up, and keeps x7's trailer out of sight while other hooks run.
 //
-// It writes only to that file, and to a copy beside it that lasts for one hook.
+// It writes only to that file, to a copy beside it that lasts for one hook, and to an empty file among the records.
 package commitmsg
 
 import (

@@ -184,6 +184,9 @@ func (c *commit) prepare(path, source string) error {
 	passed.Message.Disclosure.Template = trailer.Disclosure(c.tree.Repo.Settings.Disclose)
 	err = errors.Join(err, passed.Message.applyVerdict(path, text, passed.Verdict))
 	leave(c, handoffFile, passed)
+	if caller, isKnown := c.run.callingScript(); isKnown && err == nil && !passed.Message.Cleanup.Edited {
+		commitmsg.MarkFinal(path, caller)
+	}
 	return err
 }
 

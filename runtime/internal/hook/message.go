@@ -54,12 +54,18 @@ func (r *Run) isCalledAgain() (reply string, calledAgain bool) {
 	if later := r.machine.Getenv(commitmsg.LaterScriptVar); later != "" {
 		return "", commitmsg.ReadScript(r.path(later)).StartsWithX7
 	}
-	// The shell would search PATH for a name with no folder in it.
-	if caller := r.machine.Getenv(commitmsg.ScriptVar); strings.ContainsAny(caller, `/\`) {
-		script := commitmsg.ReadScript(r.path(caller))
+	if caller, isKnown := r.callingScript(); isKnown {
+		script := commitmsg.ReadScript(caller)
 		return commitmsg.RerunReply, script.StartsWithX7 && script.HasMore
 	}
 	return "", false
+}
+
+// callingScript returns the hook script whose block has called x7. A name with no folder in it does not
+// tell, since the shell would search PATH for it.
+func (r *Run) callingScript() (path string, isKnown bool) {
+	caller := r.machine.Getenv(commitmsg.ScriptVar)
+	return r.path(caller), strings.ContainsAny(caller, `/\`)
 }
 
 // messageState is what prepare-commit-msg learns about a message, and commit-msg needs.
