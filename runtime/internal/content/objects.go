@@ -1,8 +1,11 @@
 package content
 
 import (
-	"slices"
+	"runtime"
 	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/x7-code-line/x7/runtime/internal/git"
 )
@@ -21,6 +24,8 @@ type Objects struct {
 	byName  *Answers[string, Object]
 	byID    map[string]Object
 	aliases map[string]string
+	// reading guards byID while objects are read.
+	reading sync.Mutex
 }
 
 func newObjects(client *git.Client, queue *Queue, parser *parser) *Objects {
@@ -79,29 +84,55 @@ func (o *Objects) Supply(text Text) {
 }
 
 func (o *Objects) read(names []string) (map[string]Object, error) {
-	found := make(map[string]Object, len(names))
-	const namesAtOnce = 500
-	for some := range slices.Chunk(names, namesAtOnce) {
-		// A few names are still looked up, since they may be those of commits.
-		if len(names) > namesAtOnce && o.parser.hasStopped() {
-			for _, name := range some {
-				found[name] = Object{Text: Text{Kind: Unread}}
+	const namesAtOnce = 250
+	objects := make([]Object, len(names))
+	readSome := func(reader *git.ObjectReader, from int) error {
+		some := names[from:min(from+namesAtOnce, len(names))]
+		return reader.Each(some, git.MaxObject, func(i int, raw git.Object) { objects[from+i] = o.parse(some[i], raw) })
+	}
+	// Many objects are read on every core. A few are read even when time is up, since they may be commits.
+	var workers errgroup.Group
+	for first := range min(runtime.NumCPU(), 1+len(names)/namesAtOnce) {
+		workers.Go(func() error {
+			reader := o.client.Objects
+			if first > 0 {
+				reader = o.client.NewObjectReader()
+				defer reader.Close()
 			}
-			continue
-		}
-		err := o.client.Objects.Each(some, git.MaxObject, func(i int, raw git.Object) { found[some[i]] = o.parse(some[i], raw) })
-		if err != nil {
-			return nil, err
-		}
+			for from := first * namesAtOnce; from < len(names); from += runtime.NumCPU() * namesAtOnce {
+				if len(names) > 2*namesAtOnce && o.parser.hasStopped() {
+					markUnread(objects[from:min(from+namesAtOnce, len(names))])
+				} else if err := readSome(reader, from); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	if err := workers.Wait(); err != nil {
+		return nil, err
+	}
+	found := make(map[string]Object, len(names))
+	for i, name := range names {
+		found[name] = objects[i]
 	}
 	return found, nil
 }
 
+func markUnread(objects []Object) {
+	for i := range objects {
+		objects[i].Text.Kind = Unread
+	}
+}
+
+// parse keeps one copy of an object that has several names. Several goroutines may call it.
 func (o *Objects) parse(name string, raw git.Object) Object {
 	if raw.ID == "" && (raw.Unavailable || isObjectID(name)) {
 		return Object{Text: Text{Kind: Unread}}
 	}
+	o.reading.Lock()
 	object, known := o.byID[raw.ID]
+	o.reading.Unlock()
 	if known || raw.ID == "" {
 		return object
 	}
@@ -109,6 +140,8 @@ func (o *Objects) parse(name string, raw git.Object) Object {
 	if object.IsBlob {
 		object.Text = o.parser.parse(name, raw.ID, raw.Size, raw.Data)
 	}
+	o.reading.Lock()
+	defer o.reading.Unlock()
 	o.byID[raw.ID] = object
 	return object
 }

@@ -11,7 +11,9 @@ import (
 
 // Existing returns those of the blobs that the repository has.
 func Existing(c *Client, ids []string) (existing []string, err error) {
-	if !isPartialClone(c) {
+	// For each missing blob cat-file reads the list of packs again. In a partial clone it tries to fetch it, and ends.
+	const idsPerCommand, fewIDs = 400, 100
+	if len(ids) <= fewIDs && !isPartialClone(c) {
 		err = c.Objects.Each(ids, 0, func(i int, object Object) {
 			if object.ID != "" {
 				existing = append(existing, ids[i])
@@ -19,10 +21,19 @@ func Existing(c *Client, ids []string) (existing []string, err error) {
 		})
 		return existing, err
 	}
-	// Here cat-file would try to fetch each missing blob, and end.
-	input := []byte(strings.Join(ids, "\n") + "\n")
-	out, err := c.Output(input, "rev-list", "--objects", "--no-walk", "--ignore-missing", "--missing=allow-any", "--stdin")
-	return strings.Fields(string(out)), err
+	// In this order, each command lists only a part of the folders of loose objects.
+	for some := range slices.Chunk(slices.Sorted(slices.Values(ids)), idsPerCommand) {
+		args := []string{"rev-parse"}
+		for _, id := range some {
+			args = append(args, "--disambiguate="+id)
+		}
+		out, err := c.Output(nil, args...)
+		if err != nil {
+			return nil, err
+		}
+		existing = append(existing, strings.Fields(string(out))...)
+	}
+	return existing, nil
 }
 
 func isPartialClone(c *Client) bool {

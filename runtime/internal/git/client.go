@@ -1,11 +1,10 @@
 // Package git asks the real git about one working tree, in ways that no user setting alters.
 //
-// It never writes to a repository, takes no lock in one, and fetches nothing.
+// It takes none of a repository's locks, and fetches nothing. All that it writes is a copy of the index, among x7's records.
 package git
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -20,10 +19,13 @@ type Client struct {
 	schemas.Repository
 	// Objects reads the repository's objects.
 	Objects *ObjectReader
+	// MayCopyIndex lets Status keep a copy of the index beside the repository's records.
+	MayCopyIndex bool
 
-	machine schemas.Machine
-	env     []string // The variables that this client adds to the machine's.
-	index   string
+	machine  schemas.Machine
+	env      []string // The variables that this client adds to the machine's.
+	settings []string // The settings that it gives git, as in "name=value".
+	index    string
 }
 
 // New returns a Client for repo, whichever repository the environment points git at.
@@ -39,13 +41,13 @@ func (c *Client) Close() { c.Objects.Close() }
 // UseIndex makes the client read the index that git named to a hook: `commit -a` builds another.
 func (c *Client) UseIndex(path string) {
 	c.env = append(c.env, "GIT_INDEX_FILE="+path)
-	c.index = path
+	c.index, c.MayCopyIndex = path, false
 }
 
-// with returns a Client that sets one more variable.
-func (c *Client) with(variable string) *Client {
+// with returns a Client that sets more variables.
+func (c *Client) with(variables ...string) *Client {
 	other := *c
-	other.env = append(slices.Clip(c.env), variable)
+	other.env = append(slices.Clip(c.env), variables...)
 	other.Objects = other.NewObjectReader()
 	return &other
 }
@@ -56,6 +58,9 @@ func (c *Client) Command(args ...string) *exec.Cmd {
 		// Either setting can make git take a text file for a binary, with no lines.
 		args = append([]string{"-c", "core.bigFileThreshold=512m", "-c", "core.attributesFile="}, args...)
 	}
+	for _, setting := range c.settings {
+		args = append([]string{"-c", setting}, args...)
+	}
 	cmd := c.machine.Git(c.Repository, schemas.GitOptions{FileMonitor: true, InheritSettings: true}, args...)
 	cmd.Env = append(cmd.Env, c.env...)
 	return cmd
@@ -63,20 +68,30 @@ func (c *Client) Command(args ...string) *exec.Cmd {
 
 // Output runs git with input on its stdin. An error holds git's own message.
 func (c *Client) Output(input []byte, args ...string) ([]byte, error) {
+	return start(c, input, args...)()
+}
+
+// start is Output in two steps. It returns the function that waits for git.
+func start(c *Client, input []byte, args ...string) (wait func() ([]byte, error)) {
+	var out, complaint bytes.Buffer
 	cmd := c.Command(args...)
+	cmd.Stdout, cmd.Stderr = &out, &complaint
 	if input != nil {
 		cmd.Stdin = bytes.NewReader(input)
 	}
-	out, err := cmd.Output()
-	var exit *exec.ExitError
-	if errors.As(err, &exit) && len(exit.Stderr) > 0 {
-		message, _, _ := strings.Cut(strings.TrimSpace(string(exit.Stderr)), "\n")
-		return out, fmt.Errorf("git %s in %s: %s: %w", args[0], c.Root, message, err)
+	err := cmd.Start()
+	return func() ([]byte, error) {
+		if err == nil {
+			err = cmd.Wait()
+		}
+		switch message, _, _ := strings.Cut(strings.TrimSpace(complaint.String()), "\n"); {
+		case err == nil:
+			return out.Bytes(), nil
+		case message != "":
+			return out.Bytes(), fmt.Errorf("git %s in %s: %s: %w", args[0], c.Root, message, err)
+		}
+		return out.Bytes(), fmt.Errorf("git %s in %s: %w", args[0], c.Root, err)
 	}
-	if err != nil {
-		return out, fmt.Errorf("git %s in %s: %w", args[0], c.Root, err)
-	}
-	return out, nil
 }
 
 // Setting returns the last value of the config keys that a regex matches, or "" if none is set.

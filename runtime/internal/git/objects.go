@@ -29,8 +29,9 @@ func (o Object) TooLarge() bool { return o.Size > MaxObject }
 
 // An ObjectReader keeps one `git cat-file --batch` running. Several goroutines may share it.
 type ObjectReader struct {
-	client   *Client
-	settings []string
+	client     *Client
+	settings   []string
+	isExpected bool
 
 	lock sync.Mutex
 	cmd  *exec.Cmd // nil until it is needed
@@ -43,11 +44,16 @@ func (c *Client) NewObjectReader(settings ...string) *ObjectReader {
 	return &ObjectReader{client: c, settings: settings}
 }
 
-// Start starts the process early, so that it can load while other work goes on. A failure shows at the first read.
-func (r *ObjectReader) Start() {
+// Expect says that objects will be read, so that the process can load while a Status is awaited.
+func (r *ObjectReader) Expect() { r.isExpected = true }
+
+// startIfExpected leaves a failure to show at the first read.
+func (r *ObjectReader) startIfExpected() {
 	r.lock.Lock()
 	defer r.lock.Unlock()
-	_ = r.start()
+	if r.isExpected {
+		_ = r.start()
+	}
 }
 
 func (r *ObjectReader) start() error {

@@ -8,8 +8,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // Status is what differs from HEAD in a working tree and its index.
@@ -37,17 +35,27 @@ func (c *Client) Status() (Status, error) {
 	if hasUntrackedCache(c.index, before.Size()) {
 		return statusFromUntrackedCache(c)
 	}
+	// A linked worktree seldom lasts long enough to repay the making of a cache.
+	if c.MayCopyIndex && c.GitDir == c.CommonDir && !c.Has("info/sparse-checkout") {
+		if status, err := statusFromIndexCopy(c, before); err == nil {
+			return status, nil
+		}
+	}
 	// ls-files would expand a sparse index.
 	if runtime.NumCPU() == 1 || c.Has("info/sparse-checkout") {
 		return readStatus(c, "all")
 	}
 	status, err := statusInHalves(c)
-	after, _ := os.Stat(c.index)
-	if after == nil || !os.SameFile(before, after) || !before.ModTime().Equal(after.ModTime()) {
+	if hasChanged(c.index, before) {
 		// A file that was staged between the two readings of the index would be in neither list.
 		return readStatus(c, "all")
 	}
 	return status, err
+}
+
+func hasChanged(path string, before os.FileInfo) bool {
+	after, err := os.Stat(path)
+	return err != nil || !os.SameFile(before, after) || !before.ModTime().Equal(after.ModTime())
 }
 
 // hasUntrackedCache looks for the cache's header near the end of the index, where the extensions are.
@@ -95,16 +103,12 @@ func statusFromUntrackedCache(c *Client) (Status, error) {
 
 // statusInHalves looks at tracked and untracked files at once, which git does one after the other.
 func statusInHalves(c *Client) (Status, error) {
-	var untracked []Dirty
-	var listing errgroup.Group
-	listing.Go(func() (err error) {
-		untracked, err = listUntracked(c)
-		return err
-	})
-	status, err := readStatus(c, "no")
-	err = cmp.Or(err, listing.Wait())
+	waitForTracked := startStatus(c, "no") // This half takes longer, so it starts first.
+	untracked, listingErr := listUntracked(c)
+	c.Objects.startIfExpected()
+	status, err := waitForTracked()
 	status.Dirty = append(status.Dirty, untracked...)
-	return status, err
+	return status, cmp.Or(err, listingErr)
 }
 
 func listUntracked(c *Client, folders ...string) (untracked []Dirty, err error) {
@@ -118,13 +122,21 @@ func listUntracked(c *Client, folders ...string) (untracked []Dirty, err error) 
 }
 
 func readStatus(c *Client, untracked string) (Status, error) {
-	out, err := c.Output(nil, "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
+	wait := startStatus(c, untracked)
+	c.Objects.startIfExpected()
+	return wait()
+}
+
+func startStatus(c *Client, untracked string) (wait func() (Status, error)) {
+	waitForGit := start(c, nil, "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
 		"--untracked-files="+untracked, "--no-renames", "--ignore-submodules=all")
-	var status Status
-	for _, entry := range fields(out) {
-		status.add(entry)
+	return func() (status Status, err error) {
+		out, err := waitForGit()
+		for _, entry := range fields(out) {
+			status.add(entry)
+		}
+		return status, err
 	}
-	return status, err
 }
 
 // add reads one entry of the porcelain v2 format.

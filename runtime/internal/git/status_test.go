@@ -6,36 +6,11 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
-
-	"github.com/x7-code-line/x7/schemas"
 )
 
 func TestEveryWayOfAskingForTheStatusAgrees(t *testing.T) {
-	root, home := t.TempDir(), t.TempDir()
-	machine := schemas.Machine{Env: []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}}
-	gitDir := filepath.Join(root, ".git")
-	client := New(machine, schemas.Repository{Root: root, GitDir: gitDir, CommonDir: gitDir})
-	check := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	git := func(args ...string) {
-		t.Helper()
-		_, err := client.Output(nil, append([]string{"-c", "user.name=Dev", "-c", "user.email=dev@example.invalid"}, args...)...)
-		check(err)
-	}
-	write := func(text string, names ...string) {
-		t.Helper()
-		for _, name := range names {
-			path := filepath.Join(root, name)
-			check(os.MkdirAll(filepath.Dir(path), 0o700))
-			check(os.WriteFile(path, []byte(text), 0o600))
-		}
-	}
-	git("init", "-q")
+	repo := newTestRepo(t)
+	root, client, check, git, write := repo.Root, repo.Client, repo.check, repo.git, repo.write
 	write("*.log\n", ".gitignore", "changed", "same", "unstaged", "was-a-file")
 	git("add", "-A")
 	git("commit", "-qm", "start")
@@ -57,12 +32,10 @@ func TestEveryWayOfAskingForTheStatusAgrees(t *testing.T) {
 	if diff := cmp.Diff(want, paths); diff != "" {
 		t.Errorf("the paths (-want +got):\n%s", diff)
 	}
-	for way, ask := range map[string]func(*Client) (Status, error){"in halves": statusInHalves, "by folders": statusFromUntrackedCache} {
+	ways := map[string]func(*Client) (Status, error){"in halves": statusInHalves, "by folders": statusFromUntrackedCache, "from a copy": statusFromCopyOfIndex}
+	for way, ask := range ways {
 		status, err := ask(client)
 		check(err)
-		byPath := cmpopts.SortSlices(func(a, b Dirty) bool { return a.Path+a.InHead < b.Path+b.InHead })
-		if diff := cmp.Diff(whole, status, byPath, cmpopts.IgnoreUnexported(Status{})); diff != "" {
-			t.Errorf("the status %s (-want +got):\n%s", way, diff)
-		}
+		repo.compareWithPlainStatus(status, way)
 	}
 }

@@ -94,9 +94,8 @@ func (t *Tracker) EndSweep(event payload.Event, trees []*workspace.Worktree, ear
 	key, now := KeyOf(event), t.repo.Now.UnixNano()
 	held := holdMarkers(t.repo, trees, linedb.Marker{CallInTurn: callInTurn(event), IsEnd: true, From: earliestStart.UnixNano()})
 	defer held.Abandon()
-	t.repo.AwaitTurn()
 	if len(trees) == 1 {
-		go trees[0].Git.Objects.Start()
+		trees[0].Git.Objects.Expect()
 	}
 	if err := t.scanAll(trees); err != nil {
 		return nil, err

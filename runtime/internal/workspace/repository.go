@@ -118,6 +118,7 @@ func (r *Repository) Worktree(location schemas.Repository) *Worktree {
 	tree := r.worktrees[location.GitDir]
 	if tree == nil {
 		tree = &Worktree{Repo: r, Git: git.New(r.Machine, location), ID: linedb.TreeAt(location.CommonDir, location.GitDir)}
+		tree.Git.MayCopyIndex = !r.DB.ReadOnly()
 		tree.Forget()
 		r.worktrees[location.GitDir] = tree
 	}
