@@ -64,7 +64,17 @@ func Within[Result any](limit time.Duration, work func() (Result, error)) (Resul
 	}
 }
 
+// growStack gives a new goroutine at once the stack that a hook's work needs, which saves a thirtieth of a prompt's hook.
+// To grow a deep stack, Go reads the tables of every function on it, from pages of the program that are not loaded yet.
+//
+//go:noinline
+func growStack() {
+	var room [24 << 10]byte
+	runtime.KeepAlive(&room)
+}
+
 func withoutPanic(work func() error) (err error) {
+	growStack()
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
@@ -129,7 +139,7 @@ func (r *Run) inEach(places []place, work job) {
 
 func (r *Run) doJob(at place, turns chan struct{}, work job) error {
 	log := r.logOf(at.base)
-	log.Debug("%s in %s, for the base %s", r.command, at.trees[0].Root, at.base.Dir)
+	log.Debug("%s in %s, for the installation in %s", r.command, at.trees[0].Root, at.base.Dir)
 	repo := workspace.Open(workspace.Options{Machine: r.machine, Base: at.base, CommonDir: at.trees[0].CommonDir, Log: log, Now: r.now, ReadUntil: r.readUntil, Turns: turns})
 	defer repo.Close()
 	trees := make([]*workspace.Worktree, len(at.trees))
