@@ -66,7 +66,7 @@ func nameOfCopy(c *Client, original os.FileInfo) string {
 		_, _ = file.ReadAt(checksum, original.Size()-indexChecksumSize)
 		_ = file.Close()
 	}
-	version := fmt.Sprint(c.Root, original.ModTime().UnixNano(), original.Size(), checksum)
+	version := fmt.Sprintf("%s %d %d %x", c.Root, original.ModTime().UnixNano(), original.Size(), checksum)
 	return fmt.Sprintf("%x", xxhash.Sum64String(version))
 }
 
