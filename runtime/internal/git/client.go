@@ -84,7 +84,8 @@ func start(c *Client, input []byte, args ...string) (wait func() ([]byte, error)
 		if err == nil {
 			err = cmd.Wait()
 		}
-		switch message, _, _ := strings.Cut(strings.TrimSpace(complaint.String()), "\n"); {
+		message, _, _ := strings.Cut(strings.TrimSpace(complaint.String()), "\n")
+		switch {
 		case err == nil:
 			return out.Bytes(), nil
 		case message != "":

@@ -248,8 +248,8 @@ func TestOtherFiles(t *testing.T) {
 
 func TestCursorRefusesALinkBelowTheProject(t *testing.T) {
 	t.Parallel()
-	for link, target := range map[string]string{".cursor/hooks.json": "../shared/hooks.json", ".cursor": "shared"} {
-		m := machine(t, files{repo + "shared/hooks.json": hooks("cursor", "stop", "", "", "true")})
+	for link, target := range map[string]string{".cursor/hooks.json": "../team/hooks.json", ".cursor": "team"} {
+		m := machine(t, files{repo + "team/hooks.json": hooks("cursor", "stop", "", "", "true")})
 		path := filepath.Join(m.Dir, link)
 		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.Symlink(target, path)); err != nil {
 			t.Fatal(err)
